@@ -1,0 +1,1 @@
+"""The commands, and the reading and writing of tables."""

@@ -1,0 +1,38 @@
+"""Checks on what users pass to the rules and estimators."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+
+
+def as_batches(values: ArrayLike, name: str = "log_ratio") -> tuple[Floats, bool]:
+    """Return `values` as float64 of shape (batches, n), and whether they were a single batch.
+
+    The result may be a view of the input, and must not be written to.
+    """
+    if np.ma.is_masked(values):
+        values = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("it holds complex ones")
+        array = np.asarray(values, dtype=float)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{name} must be real numbers in rows of equal length: {error}") from None
+    if array.ndim not in (1, 2):
+        raise ValueError(f"{name} must have shape (n,) or (batches, n), not {array.shape}")
+    if array.size == 0:
+        raise ValueError(f"{name} is empty: its shape is {array.shape}")
+    if np.isnan(array.min()):
+        position = ", ".join(map(str, np.argwhere(np.isnan(array))[0]))
+        raise ValueError(f"{name}[{position}] is nan")
+    return np.atleast_2d(array), array.ndim == 1
+
+
+def unbatch(values: NDArray[Any], single: bool) -> Any:
+    """Drop the batch axis of a result if the input had none. One number becomes a Python one."""
+    if not single:
+        return values
+    return values[0].item() if values.ndim == 1 else values[0]

@@ -1,0 +1,1 @@
+"""The steps that the workflow calls: studies, verdicts, figures and the report."""

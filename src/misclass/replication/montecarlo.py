@@ -1,0 +1,94 @@
+"""Measurements from replicates, each with its 99.9% interval."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from misclass.replication.evidence import Measurement
+
+TAIL = 0.0005
+Z = float(-special.ndtri(TAIL))
+# Below this many replicates, an estimated standard error is too rough to carry a verdict.
+FEWEST = 30
+
+
+def exact(value: float) -> Measurement:
+    """A value with no Monte Carlo error."""
+    return Measurement(float(value), float(value), float(value))
+
+
+def estimate(value: float, standard_error: float, replicates: int) -> Measurement:
+    """An asymptotically normal estimate."""
+    value, standard_error = float(value), float(standard_error)
+    if replicates < FEWEST or not math.isfinite(value + standard_error):
+        return Measurement(value, -math.inf, math.inf, math.inf, replicates=replicates)
+    half = float(-special.stdtrit(replicates - 1, TAIL)) * standard_error
+    return Measurement(value, value - half, value + half, standard_error, replicates=replicates)
+
+
+def mean(values: ArrayLike) -> Measurement:
+    """The mean of independent replicates."""
+    x = np.asarray(values, dtype=float)
+    if x.size < 2:
+        return estimate(x.sum() if x.size else math.nan, math.inf, x.size)
+    return estimate(x.mean(), x.std(ddof=1) / math.sqrt(x.size), x.size)
+
+
+def variance(values: ArrayLike) -> Measurement:
+    """The variance, with an error from the fourth moment, so that it assumes no normality."""
+    x = np.asarray(values, dtype=float)
+    if x.size < 2:
+        return estimate(math.nan, math.inf, x.size)
+    return mean((x - x.mean()) ** 2 * x.size / (x.size - 1))
+
+
+def proportion(count: int, replicates: int) -> Measurement:
+    """A proportion, with Clopper and Pearson's exact interval."""
+    if replicates == 0:
+        return estimate(math.nan, math.inf, 0)
+    rest = replicates - count
+    low = special.betaincinv(count, rest + 1, TAIL) if count else 0.0
+    high = special.betaincinv(count + 1, rest, 1 - TAIL) if rest else 1.0
+    share = float(count / replicates)
+    error = math.sqrt(share * (1 - share) / replicates)
+    return Measurement(share, float(low), float(high), error, replicates=int(replicates))
+
+
+def median(values: ArrayLike) -> Measurement:
+    """The median, with the distribution-free interval between two order statistics."""
+    x = np.sort(np.asarray(values, dtype=float))
+    if x.size < FEWEST:
+        return estimate(float(np.median(x)) if x.size else math.nan, math.inf, x.size)
+    rank = int(special.bdtrik(TAIL, x.size, 0.5))
+    low, high = float(x[rank]), float(x[-1 - rank])
+    return Measurement(float(np.median(x)), low, high, (high - low) / (2 * Z), replicates=x.size)
+
+
+def slope(sizes: Sequence[int], levels: Sequence[Measurement]) -> Measurement:
+    """The least-squares slope of log level on log size, from independent positive levels."""
+    replicates = min((level.replicates or 0 for level in levels), default=0)
+    if len(set(sizes)) < 2 or not all(level.computed > 0 for level in levels):
+        return estimate(math.nan, math.inf, replicates)
+    x = np.log(sizes) - np.log(sizes).mean()
+    weights = x / (x @ x)
+    values = np.array([level.computed for level in levels])
+    errors = np.array([level.standard_error or 0.0 for level in levels]) / values
+    error = np.linalg.norm(weights * errors) if np.isfinite(errors).all() else math.inf
+    return replace(estimate(weights @ np.log(values), float(error), replicates), n=max(sizes))
+
+
+def normal_distance(standardised: ArrayLike) -> Measurement:
+    """The Kolmogorov distance from N(0, 1), with the Dvoretzky-Kiefer-Wolfowitz interval."""
+    cdf = special.ndtr(np.sort(np.asarray(standardised, dtype=float)))
+    if cdf.size == 0:
+        return estimate(math.nan, math.inf, 0)
+    excess = cdf - np.arange(cdf.size) / cdf.size
+    distance = float(max(excess.max(), 1 / cdf.size - excess.min()))
+    half = math.sqrt(-math.log(TAIL) / (2 * cdf.size))
+    low, high = max(distance - half, 0.0), min(distance + half, 1.0)
+    # The empirical cdf's standard error is at most this at any point.
+    return Measurement(distance, low, high, 0.5 / math.sqrt(cdf.size), replicates=cdf.size)
