@@ -1,0 +1,141 @@
+"""The one style that every figure shares."""
+
+import io
+import math
+import textwrap
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+from cycler import cycler
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
+from numpy.typing import ArrayLike
+
+from misclass.replication.evidence import Measurement
+
+# In inches. Narrow enough that the type stays legible when a phone shrinks the figure.
+WIDTH = 5.4
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart. Shape repeats the colour.
+BLUE, RED, GREEN, ORANGE, PURPLE, SKY, BLACK, GREY = COLOURS = (
+    "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#222222", "#777777",
+)  # fmt: skip
+MARKERS = "os^Dv<>P"
+
+# Lines mean the same in every figure: the paper's misprint, the right formula, a mere guide.
+PRINTED: dict[str, Any] = {"color": RED, "linestyle": "--"}
+CORRECTED: dict[str, Any] = {"color": BLUE, "linestyle": "-"}
+GUIDE: dict[str, Any] = {"color": GREY, "linestyle": ":", "linewidth": 1.0}
+SIMULATED: dict[str, Any] = {"color": BLACK, "marker": "o", "linestyle": "none"}
+
+_SETTINGS = {
+    "font.size": 9.5,
+    "axes.titlesize": "medium",
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#555555",
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "figure.labelsize": "medium",
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "legend.columnspacing": 1.2,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 4,
+    "xtick.labelsize": 9,
+    "ytick.labelsize": 9,
+    "svg.hashsalt": "misclass",
+}
+
+
+@cache
+def _use_style() -> None:
+    # "default" first, so that a user's matplotlibrc cannot change the bytes.
+    matplotlib.style.use(["default", _SETTINGS])
+
+
+def plain(text: str, width: int = 28) -> str:
+    """A user's text, wrapped, in a form that matplotlib draws as it stands."""
+    wrapped = textwrap.fill(text, width, max_lines=2, placeholder="…").replace("$", r"\$")
+    # A legend skips a label that starts with an underscore.
+    return "\u200b" + wrapped if wrapped.startswith("_") else wrapped
+
+
+def series(index: int) -> dict[str, Any]:
+    """The colour and marker of the `index`-th line in a panel."""
+    colour, lap = index % len(COLOURS), index // len(COLOURS)
+    return {"color": COLOURS[colour], "marker": MARKERS[(index + lap) % len(MARKERS)]}
+
+
+def panels(
+    titles: Sequence[str] = ("",),
+    *,
+    xlabel: str = "",
+    ylabel: str = "",
+    height: float | None = None,
+    columns: int = 2,
+    sharey: bool = False,
+) -> tuple[Figure, list[Axes]]:
+    """A figure with one panel for each title, and `height` inches for each row of panels.
+
+    Titles are drawn as plain text, so they can be models' names. The labels serve all panels.
+    """
+    _use_style()
+    columns = min(columns, len(titles))
+    rows = math.ceil(len(titles) / columns)
+    row_height = height or (2.5 if len(titles) == 1 else 2.1 if rows == 1 else 1.65)
+    figure = Figure(figsize=(WIDTH, 0.6 + rows * row_height), layout="constrained")
+    axes: list[Axes] = []
+    for index, title in enumerate(titles):
+        panel = figure.add_subplot(
+            rows, columns, index + 1, sharey=axes[0] if sharey and axes else None
+        )
+        # A fixed height spares matplotlib a search for one, which is a third of the layout's cost.
+        panel.set_title(plain(title, 56 // columns), y=1.0)
+        if index + columns >= len(titles):
+            panel.set_xlabel(xlabel)
+        axes.append(panel)
+    if rows == 1:
+        axes[0].set_ylabel(ylabel)
+    elif ylabel:
+        figure.supylabel(ylabel)
+    return figure, axes
+
+
+def bars(axes: Axes, x: ArrayLike, values: Iterable[Measurement], **look: Any) -> None:
+    """Plot measurements with their 99.9% Monte Carlo intervals; an infinite one has no bar."""
+    table = np.array([(m.computed, m.low, m.high) for m in values], dtype=float).reshape(-1, 3)
+    computed, low, high = np.where(np.isfinite(table), table, np.nan).T
+    reach = np.maximum(np.nan_to_num([computed - low, high - computed]), 0)
+    axes.errorbar(x, computed, yerr=reach, **{"marker": "o", "elinewidth": 1.0, **look})
+
+
+def size_axis(axes: Axes, sizes: Sequence[int]) -> None:
+    """Make the horizontal axis logarithmic, with at most four of the sample sizes as its ticks."""
+    ticks = sorted(set(sizes))
+    ticks = ticks[:: math.ceil(len(ticks) / 4) or 1]
+    axes.set_xscale("log")
+    axes.set_xticks(ticks, [str(size) for size in ticks])
+    axes.xaxis.set_minor_locator(NullLocator())
+
+
+def legend(figure: Figure, columns: int = 3) -> None:
+    """One legend above all panels, with each label once."""
+    entries = {
+        label: handle
+        for axes in figure.axes
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    if entries:
+        figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=columns)
+
+
+def to_svg(figure: Figure) -> bytes:
+    """The figure as SVG, the same bytes on every run."""
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="svg", metadata={"Date": None, "Creator": None})
+    return buffer.getvalue()
