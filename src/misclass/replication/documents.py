@@ -1,0 +1,49 @@
+"""Reading YAML, with errors that name the key and the value."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+Schema = TypeVar("Schema", bound=BaseModel)
+_MOST_SHOWN = 5
+
+
+class InputError(ValueError):
+    """A fault that the user can mend, shown without a traceback."""
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """The mapping in a YAML file, which may be empty."""
+    try:
+        with path.open("rb") as file:
+            content = yaml.load(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from None
+    if not isinstance(content, dict | None):
+        raise InputError(f"{path} should hold keys and values, not {content!r:.60}")
+    return content or {}
+
+
+def validate(schema: type[Schema], content: object, where: str, prefix: str = "") -> Schema:
+    """Check and coerce ``content``, which is found under the key ``prefix`` of ``where``."""
+    try:
+        return schema.model_validate(content)
+    except ValidationError as error:
+        faults = [f"{where}: {_describe(fault, prefix)}" for fault in error.errors()]
+        raise InputError("\n".join(faults[:_MOST_SHOWN])) from None
+
+
+def _describe(fault: Mapping[str, Any], prefix: str) -> str:
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])
+    key = (prefix + "".join(steps)).lstrip(".")
+    if fault["type"] == "missing":
+        return f"{key} is missing"
+    problem = str(fault["msg"]).removeprefix("Value error, ").removeprefix("Input ")
+    if fault["type"] == "extra_forbidden":
+        problem = "unknown key"
+    return f"{key} = {fault['input']!r:.100}: {problem}" if key else problem

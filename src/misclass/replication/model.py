@@ -1,0 +1,50 @@
+"""A model of the config, as the studies see it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import Field
+
+from misclass.replication.study import Frozen
+
+if TYPE_CHECKING:
+    from misclass.mixture.model import Mixture
+
+
+class ModelSpec(Frozen):
+    """An entry of ``models``: samples come from ``theta * g + (1 - theta) * h``."""
+
+    name: Annotated[str, Field(min_length=1, max_length=60, coerce_numbers_to_str=True)]
+    g: str
+    h: str
+    theta: Annotated[float, Field(gt=0, lt=1)]
+    prior: str = "beta(1, 1)"
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model whose distributions are parsed on first use, since scipy.stats is slow to import."""
+
+    spec: ModelSpec
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
+    def theta(self) -> float:
+        return self.spec.theta
+
+    @cached_property
+    def mixture(self) -> "Mixture":
+        from misclass.mixture.model import Mixture
+        from misclass.mixture.parsing import parse_distribution
+
+        return Mixture(parse_distribution(self.spec.g), parse_distribution(self.spec.h))
+
+    @cached_property
+    def prior(self) -> Any:
+        from misclass.mixture.parsing import parse_distribution
+
+        return parse_distribution(self.spec.prior)
