@@ -2,14 +2,35 @@ seed: 1974
 
 # Samples come from theta * g + (1 - theta) * h, and the Bayes rule uses `prior` for theta.
 models:
-  - name: separated
+  - name: separated  # unequal weights, so that an error in a sign or in γ2 cannot cancel
     g: norm(2, 1)
     h: norm(0, 1)
     theta: 0.3
+    prior: beta(1, 1)
+  - name: exponential  # skewed and overlapping, with a prior that is off centre
+    g: expon(0, 3)
+    h: expon(0, 1)
+    theta: 0.4
+    prior: beta(2, 6)
+  - name: spread  # g/h is not monotone in x, so the rule cuts x in two places
+    g: norm(0, 3)
+    h: norm(0, 1)
+    theta: 0.2
+    prior: beta(3, 2)
+  - name: atom  # discrete: at x = 2, g/h = 3 = (1 - theta) / theta, so condition A6 fails
+    g: binom(3, 0.75)
+    h: binom(3, 0.25)
+    theta: 0.25
     prior: beta(1, 1)
 
 table1:
   m: [5, 10, 20]
   c: [0.0, 0.5, 1.0, 1.5, 2.0]
 
-studies: {}
+studies:
+  shapiro:
+    replicates: 14000  # samples of size n, for the limiting variances
+    chunk: 14000
+    n: 500
+    larger: [2000, 8000]  # further sizes, for limits and rates
+    thinning: 20  # these get one replicate in every 20
