@@ -1,0 +1,107 @@
+"""Log densities and their difference, kept right where the densities themselves underflow."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from scipy import special
+
+from misclass.mixture.distributions import Distribution, is_discrete, parameters, shape_names
+from misclass.mixture.inputs import Floats
+
+# Just above the log of the smallest normal float.
+UNDERFLOW = -700.0
+_LOG_ROOT_2PI = math.log(2 * math.pi) / 2
+
+# SciPy takes the log of these densities after computing them, so it gives -inf in their tails.
+_TAILS: dict[str, Callable[..., Floats]] = {
+    "dlaplace": lambda z, a: np.log(np.tanh(a / 2)) - a * abs(z),
+    "foldnorm": lambda z, c: np.logaddexp(-((z - c) ** 2) / 2, -((z + c) ** 2) / 2) - _LOG_ROOT_2PI,
+    "hypsecant": lambda z: math.log(2 / math.pi) - np.logaddexp(z, -z),
+    "invweibull": lambda z, c: np.log(c) - (c + 1) * np.log(z) - z**-c,
+    "laplace": lambda z: -abs(z) - math.log(2),
+    "levy": lambda z: -1.5 * np.log(z) - 0.5 / z - _LOG_ROOT_2PI,
+    "levy_l": lambda z: -1.5 * np.log(-z) + 0.5 / z - _LOG_ROOT_2PI,
+    "logser": lambda z, p: z * np.log(p) - np.log(-z * np.log1p(-p)),
+    "moyal": lambda z: -(z + np.exp(-z)) / 2 - _LOG_ROOT_2PI,
+    "pareto": lambda z, b: np.log(b) - (b + 1) * np.log(z),
+    "planck": lambda z, rate: np.log(-np.expm1(-rate)) - rate * z,
+    "rice": lambda z, b: np.log(z * special.i0e(z * b)) - (z - b) ** 2 / 2,
+}
+
+
+def log_density(distribution: Distribution, x: Floats) -> Floats:
+    """The log of the density, or of the mass function, at each point of the array `x`."""
+    discrete = is_discrete(distribution)
+    with np.errstate(all="ignore"):
+        values: Floats = distribution.logpmf(x) if discrete else distribution.logpdf(x)
+        formula = _TAILS.get(distribution.dist.name)
+        if formula is not None and (lost := values < UNDERFLOW).any():
+            lost &= _inside(distribution, x)
+            given = parameters(distribution)
+            shapes = [given[name] for name in shape_names(distribution.dist)]
+            scale = given.get("scale", 1)
+            values[lost] = formula((x[lost] - given["loc"]) / scale, *shapes) - math.log(scale)
+    return values
+
+
+def log_ratio(g: Distribution, h: Distribution, x: Floats) -> Floats:
+    """log g - log h at each point of the finite array `x`, and nan where that is undefined."""
+    with np.errstate(all="ignore"):
+        if g.dist.name == h.dist.name == "norm":
+            return _normal_log_ratio(g, h, x)
+        log_g, log_h = log_density(g, x), log_density(h, x)
+        ratio = log_g - log_h
+        if np.isfinite(ratio).all():
+            return ratio
+        poles = (log_g == np.inf) & (log_h == np.inf)
+        if poles.any():
+            ratio[poles] = _ratio_at_poles(g, h, x[poles])
+        ratio[_too_small_to_compare(g, x, log_g, log_h)] = np.nan
+        ratio[_too_small_to_compare(h, x, log_h, log_g)] = np.nan
+    return ratio
+
+
+def why_undefined(g: Distribution, h: Distribution, value: float) -> str:
+    """The end of a sentence on a value whose log ratio is nan."""
+    x = np.array([value])
+    if any(_inside(distribution, x)[0] for distribution in (g, h)):
+        return "where both g and h are zero or too small to compare"
+    return "which neither g nor h allows"
+
+
+def _inside(distribution: Distribution, x: Floats) -> np.typing.NDArray[np.bool_]:
+    low, high = distribution.support()
+    if is_discrete(distribution):
+        return np.asarray((low <= x) & (x <= high) & (x % 1 == 0))
+    return np.asarray((low < x) & (x < high))
+
+
+def _normal_log_ratio(g: Distribution, h: Distribution, x: Floats) -> Floats:
+    """A difference of two squares, factored so that nothing cancels far from the means."""
+    (mean_g, sd_g), (mean_h, sd_h) = (map(float, parameters(d).values()) for d in (g, h))
+    shift = (mean_g - mean_h) / sd_g
+    if sd_g == sd_h:
+        return shift * ((x - mean_h) / sd_h - shift / 2)
+    z = (x - mean_h) / sd_h
+    difference = z * ((sd_g - sd_h) / sd_g) + shift
+    return difference * (z + (x - mean_g) / sd_g) / 2 + math.log(sd_h / sd_g)
+
+
+def _ratio_at_poles(g: Distribution, h: Distribution, x: Floats) -> Floats:
+    """Where both densities are infinite, a value is one rounded onto the pole: step off it."""
+    step = np.maximum(np.spacing(abs(x)), 1e-300)
+    above, below = (log_density(g, near) - log_density(h, near) for near in (x + step, x - step))
+    return np.where(np.isnan(above), below, above)
+
+
+def _too_small_to_compare(
+    distribution: Distribution, x: Floats, own: Floats, other: Floats
+) -> np.typing.NDArray[np.bool_]:
+    """Where a density may have underflowed to zero and yet be the larger of the two."""
+    family = distribution.dist
+    method = "_logpmf" if is_discrete(distribution) else "_logpdf"
+    inherited = getattr(family, method).__qualname__.startswith("rv_")
+    if not inherited or family.name in _TAILS or np.isfinite(distribution.support()).all():
+        return np.zeros(x.shape, dtype=bool)
+    return (own == -np.inf) & (other < UNDERFLOW) & _inside(distribution, x)
