@@ -4,7 +4,7 @@ import io
 import math
 import textwrap
 from collections.abc import Iterable, Sequence
-from functools import cache
+from contextlib import AbstractContextManager
 from typing import Any
 
 import matplotlib.style
@@ -52,10 +52,10 @@ _SETTINGS = {
 }
 
 
-@cache
-def _use_style() -> None:
+def styled() -> AbstractContextManager[None]:
+    """The context in which figures are drawn and saved."""
     # "default" first, so that a user's matplotlibrc cannot change the bytes.
-    matplotlib.style.use(["default", _SETTINGS])
+    return matplotlib.style.context(["default", _SETTINGS])
 
 
 def plain(text: str, width: int = 28) -> str:
@@ -84,7 +84,6 @@ def panels(
 
     Titles are drawn as plain text, so they can be models' names. The labels serve all panels.
     """
-    _use_style()
     columns = min(columns, len(titles))
     rows = math.ceil(len(titles) / columns)
     row_height = height or (2.5 if len(titles) == 1 else 2.1 if rows == 1 else 1.65)
@@ -134,7 +133,7 @@ def legend(figure: Figure, columns: int = 3) -> None:
         figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=columns)
 
 
-def to_svg(figure: Figure) -> bytes:
+def svg(figure: Figure) -> bytes:
     """The figure as SVG, the same bytes on every run."""
     buffer = io.BytesIO()
     figure.savefig(buffer, format="svg", metadata={"Date": None, "Creator": None})

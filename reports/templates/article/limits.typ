@@ -1,0 +1,22 @@
+= What we could not test <untestable>
+
+A reproduced claim held for the models and sample sizes that we tried, and may fail for others. One
+model that meets a theorem's conditions is enough to refute it, provided that the sample is large
+enough for the limit to show; that is why each correction also has a derivation.
+<% if findings.untestable %>
+No computation can test the following statements, so they have no verdict.
+
+<% for item in findings.untestable -%>
+<% set paper = {"shapiro": "Shapiro, ", "sorum_buehler": "Sorum and Buehler, "}.get(item.id.split(".")[0], "") -%>
+- *<< paper >><< item.place >>.* << item.statement >> #emph[<< item.reason >>]
+<% endfor %>
+<% endif %>
+
+#heading(numbering: none)[References] <references>
+
+Shapiro, C. P. (1974). Bayesian classification: asymptotic results. _The Annals of Statistics._
+
+Sorum, M. and Buehler, R. J. (1968). _Some conditional estimation problems with applications to
+estimating the probability of misclassification._ Technical Report 112, University of Minnesota.
+
+Other works that we name are those that the two papers cite, unless a section says otherwise.

@@ -1,0 +1,47 @@
+<# Figures, tables and derivations. `study` is the study whose section is being written. #>
+<% set _own = study %>
+
+<% macro _provenance(study, rule=none, artifact=none) -%>
+<% set source = findings.sources[rule if rule in findings.sources else study] -%>
+<% set rules = [rule] if rule else source.rules -%>
+<% set artifacts = [artifact] if artifact else source.artifacts -%>
+#provenance[<% if rules|length > 1 %>Rules<% else %>Rule<% endif %>
+<% for name in rules %>#code(<< name|quoted >>)<% if not loop.last %>, <% endif %><% endfor %>
+<%- if artifacts %>\; #code(<< artifacts[0]|quoted >>)<% endif %>
+<%- if artifacts|length > 1 %> and << (artifacts|length - 1)|counted("other") >> beside it<% endif %>\;
+<% if source.seed is none %>nothing random<% else %>seed << source.seed|string >><% endif %>.]
+<%- endmacro %>
+
+<# The caller is the caption. Nothing is printed if the study drew no such figure. #>
+<% macro figure(name, alt, study=_own) -%>
+<% if has_figure(name, study) %>
+<% set path = "figures/" ~ study ~ "/" ~ name ~ ".svg" %>
+#figure(
+  image(<< path|quoted >>, alt: << alt|quoted >>),
+  caption: [<< caller()|trim >> << _provenance(study, artifact="results/" ~ path) >>],
+)#label(<< (study ~ "-exhibit-" ~ name)|quoted >>)
+<% endif %>
+<%- endmacro %>
+
+<% macro row() -%>
+(<% for cell in varargs %>[<< cell >>], <% endfor %>),
+<%- endmacro %>
+
+<# The caller makes the rows with `row`. The header is markup, so no user's text belongs in it. #>
+<% macro table(name, header, caption, left=1, rule=none, artifact=none) %>
+#captioned-table(
+  << (study ~ "-exhibit-" ~ name)|quoted >>,
+  [<< caption|trim >><% if study %> << _provenance(study, rule, artifact) >><% endif %>],
+  (<% for cell in header %>[<< cell|safe >>], <% endfor %>),
+  (<< caller(row) >>),
+  text-columns: int(<< left|quoted >>),
+)
+<% endmacro %>
+
+<% macro see(name, study=_own) -%>
+#ref(label(<< (study ~ "-exhibit-" ~ name)|quoted >>));
+<%- endmacro %>
+
+<% macro derivation(title) %>
+#derivation([<< title >>])[<< caller() >>]
+<% endmacro %>

@@ -1,0 +1,112 @@
+// The report's building blocks, each in its web form and its printed form.
+
+#let ink = rgb("#0b4f79")
+#let faint = rgb("#555555")
+#let rule-colour = rgb("#b8bec4")
+#let verdict-colours = (
+  "reproduced": rgb("#005a8c"),
+  "refuted": rgb("#a83a00"),
+  "inconclusive": rgb("#6e5600"),
+  "not run": faint,
+)
+
+// An HTML element of a class that web.css styles, or whatever `paged` makes of the body.
+#let either(tag, class, paged, body) = context {
+  if target() == "html" { html.elem(tag, attrs: (class: class), body) } else { paged(body) }
+}
+
+#let note(body) = either("p", "note", it => block(above: 0.8em, {
+  set par(justify: false)
+  text(8.5pt, fill: faint, it)
+}), body)
+
+// A name from the code. It may break after a dot or a slash.
+#let code(name) = context {
+  let break-here = if target() == "html" { html.elem("wbr") } else { sym.zws }
+  let pieces = name.matches(regex("[^./]+[./]*|[./]+")).map(piece => piece.text)
+  either("code", "name", it => text(0.8em, font: "DejaVu Sans Mono", hyphenate: false, it), pieces.join(break-here))
+}
+
+#let badge(verdict) = either(
+  "span",
+  "verdict " + verdict.replace(" ", "-"),
+  it => box(text(weight: "bold", fill: verdict-colours.at(verdict), it)),
+  verdict,
+)
+
+// An empty target for links.
+#let anchor(name) = [#either("span", "anchor", box, none)#label(name)]
+
+// A link that gives way to plain text when its target is not in this report.
+#let link-to(name, body) = context {
+  if query(label(name)).len() > 0 { link(label(name), body) } else { body }
+}
+
+#let claim-box(verdict, title, name, body) = either(
+  "section",
+  "claim " + verdict.replace(" ", "-"),
+  it => block(
+    width: 100%,
+    above: 1.3em,
+    below: 1.3em,
+    inset: (left: 10pt, y: 3pt),
+    stroke: (left: 2pt + verdict-colours.at(verdict)),
+    breakable: false,
+    { set par(justify: false, spacing: 0.85em); show table: align.with(center); text(10pt, it) },
+  ),
+  {
+    either("p", "claim-head", par, [#strong(title): #badge(verdict) #either(
+      "span", "id", it => h(1fr) + box(text(fill: faint, it)), code(name),
+    )])
+    body
+  },
+)
+
+#let derivation(title, body) = either(
+  "section",
+  "derivation",
+  it => block(width: 100%, inset: 10pt, fill: rgb("#f3f5f7"), text(10pt, it)),
+  [#either("p", "derivation-head", it => block(sticky: true, it), strong(title)) #body],
+)
+
+// The first `text-columns` columns are set flush left, and the numbers flush right.
+#let data-table(header, rows, text-columns: 1, widths: none) = context {
+  if target() == "html" {
+    let line(tag, cells) = html.elem("tr", cells.enumerate().map(((x, cell)) => html.elem(
+      tag, attrs: if x < text-columns { (:) } else { (class: "n") }, cell,
+    )).join())
+    // Focusable, so that a table wider than a phone can be scrolled from a keyboard too.
+    html.elem("div", attrs: (class: "scroll", tabindex: "0"), html.elem("table", {
+      html.elem("thead", line("th", header))
+      html.elem("tbody", rows.map(line.with("td")).join())
+    }))
+  } else {
+    set text(9pt, hyphenate: false)
+    set par(justify: false)
+    set table.cell(breakable: false)
+    table(
+      columns: if widths == none { header.len() } else { widths },
+      align: (x, y) => (if x < text-columns { left } else { right }) + if y == 0 { bottom } else { top },
+      inset: (x: 5pt, y: 3.2pt),
+      stroke: none,
+      table.hline(stroke: 0.7pt),
+      table.header(..header, table.hline(stroke: 0.4pt)),
+      ..rows.flatten(),
+      table.hline(stroke: 0.7pt),
+    )
+  }
+}
+
+#let provenance(body) = either("span", "source", it => linebreak() + text(8pt, fill: faint, it), body)
+
+#let workflow-rule(name, summary, inputs, outputs) = either(
+  "section",
+  "rule",
+  it => block(breakable: false, { set par(justify: false); it }),
+  {
+    par[#strong(code(name)): #summary]
+    list(..(("Reads", inputs), ("Writes", outputs)).filter(((_, paths)) => paths != none).map(
+      ((verb, paths)) => [#verb #paths],
+    ))
+  },
+)
