@@ -19,7 +19,7 @@
 #figure(
   image(<< path|quoted >>, alt: << alt|quoted >>),
   caption: [<< caller()|trim >> << _provenance(study, artifact="results/" ~ path) >>],
-)#label(<< (study ~ "-exhibit-" ~ name)|quoted >>)
+)#label(<< ("exhibit-" ~ study ~ "-" ~ name)|quoted >>)
 <% endif %>
 <%- endmacro %>
 
@@ -30,7 +30,7 @@
 <# The caller makes the rows with `row`. The header is markup, so no user's text belongs in it. #>
 <% macro table(name, header, caption, left=1, rule=none, artifact=none) %>
 #captioned-table(
-  << (study ~ "-exhibit-" ~ name)|quoted >>,
+  << ("exhibit-" ~ study ~ "-" ~ name)|quoted >>,
   [<< caption|trim >><% if study %> << _provenance(study, rule, artifact) >><% endif %>],
   (<% for cell in header %>[<< cell|safe >>], <% endfor %>),
   (<< caller(row) >>),
@@ -39,9 +39,9 @@
 <% endmacro %>
 
 <% macro see(name, study=_own) -%>
-#ref(label(<< (study ~ "-exhibit-" ~ name)|quoted >>));
+#ref(label(<< ("exhibit-" ~ study ~ "-" ~ name)|quoted >>));
 <%- endmacro %>
 
 <% macro derivation(title) %>
-#derivation([<< title >>])[<< caller() >>]
+#derivation([<< title >>])[<< caller() >>#parbreak()]
 <% endmacro %>

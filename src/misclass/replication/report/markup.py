@@ -48,5 +48,5 @@ def environment(templates: Path) -> Environment:
     )
     formats = [numbers.value, numbers.interval, numbers.percent, numbers.sig, numbers.fixed]
     for function in [*formats, numbers.series, numbers.counted, quoted, strong]:
-        jinja.filters[function.__name__] = function  # type: ignore[attr-defined]
+        jinja.filters[function.__name__] = function
     return jinja

@@ -34,7 +34,8 @@ def render(findings: Findings, templates: Path) -> tuple[bytes, bytes]:
 
 def _compile(files: dict[str, bytes], format: Literal["html", "pdf"]) -> bytes:
     try:
-        document, warnings = typst.compile_with_warnings(
+        # The package documents a dict of files as input, but its stubs leave that out.
+        document, warnings = typst.compile_with_warnings(  # type: ignore[call-overload]
             files, format=format, ignore_system_fonts=True, timestamp=0
         )
     except typst.TypstError as error:

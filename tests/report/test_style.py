@@ -1,0 +1,39 @@
+import math
+import re
+
+import matplotlib
+import numpy as np
+import pytest
+
+from misclass.replication.evidence import Measurement
+from misclass.replication.report import style
+
+
+@pytest.mark.parametrize("name", ["<b>#x $y_1 @z", r"$\nonsense{$", "_hidden"])
+def test_a_models_name_is_drawn_as_it_stands(name):
+    with style.styled(), matplotlib.rc_context({"svg.fonttype": "none"}):
+        figure, [axes] = style.panels([name])
+        axes.plot([1, 2], label=style.plain(name))
+        style.legend(figure)
+        drawn = re.findall(r"<text[^>]*>\u200b?([^<]*)</text>", style.svg(figure).decode())
+    assert drawn.count(name.replace("<", "&lt;").replace(">", "&gt;")) == 2
+
+
+def test_bars_span_the_interval_and_an_infinite_one_has_none():
+    _, [axes] = style.panels()
+    values = [Measurement(0.5, 0.4, 0.7, 0.1), Measurement(0.2, -math.inf, math.inf, math.inf)]
+    style.bars(axes, [1, 2], values)
+    spans = [segment[:, 1] for segment in axes.collections[0].get_segments()]
+    np.testing.assert_allclose(spans, [[0.4, 0.7], [0.2, 0.2]])
+
+
+def test_a_users_matplotlib_settings_do_not_change_the_bytes():
+    def draw():
+        with style.styled():
+            figure, [axes] = style.panels()
+            axes.plot([1, 2], marker="o")
+            return style.svg(figure)
+
+    with matplotlib.rc_context({"axes.grid": True, "font.size": 20}):
+        theirs = draw()
+    assert theirs == draw()
