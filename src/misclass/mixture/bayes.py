@@ -1,0 +1,134 @@
+"""The exact Bayes rule of Shapiro's Theorem 1."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from misclass.mixture.classification import TIE, Classification, Costs, label, threshold
+from misclass.mixture.inputs import Floats, as_batches, unbatch
+from misclass.mixture.posterior.result import Distribution, Posterior, find_cut, mean_psi
+from misclass.mixture.priors import prepare
+
+# Batches go through in blocks of at most this many observations, and this many nodes.
+BLOCK_OBSERVATIONS, BLOCK_NODES = 2**19, 2**20
+
+
+@dataclass(frozen=True, eq=False)
+class BayesClassification(Classification):
+    """The result of `classify`: a `Classification` whose `theta` is the posterior mean."""
+
+    _level: float = field(repr=False)
+    _blocks: list[tuple[slice, Posterior]] = field(repr=False)
+
+    @cached_property
+    def cut(self) -> Any:
+        """The log ratio above which an observation goes to g; ±inf if there is none."""
+        # Where an observation ties with the threshold, the cut must clear it as its label does.
+        band = 2 * TIE * min(self._level, 1 - self._level)
+        tied = (np.abs(np.atleast_2d(self.probability) - self._level) <= band).any(axis=1)
+        level = self._level + band * tied
+        return self._ask(lambda rows, posterior: find_cut(*posterior.nodes(), level[rows]))
+
+    def theta_interval(self, level: float = 0.95) -> tuple[Any, Any]:
+        """The shortest closed interval that holds θ with at least probability `level`.
+
+        Returns
+        -------
+        low, high
+            They may be 0 or 1. Of equally short intervals, this is the leftmost.
+        """
+        if not 0 < level < 1:
+            raise ValueError(f"level must be between 0 and 1, not {level}")
+        ends = self._ask(lambda _, posterior: posterior.interval(level))
+        return (float(ends[0]), float(ends[1])) if ends.ndim == 1 else (ends[:, 0], ends[:, 1])
+
+    def theta_cdf(self, theta: ArrayLike) -> Any:
+        """P(θ <= theta | x), at one value or at a sequence of them."""
+        points = as_batches(np.ravel(theta), "theta")[0][0].clip(-1, 2)
+        column = slice(None) if np.ndim(theta) else 0
+        return self._ask(lambda _, posterior: posterior.cdf(points)[:, column])
+
+    def probability_at(self, log_ratio: ArrayLike) -> Any:
+        """E[Ψ(w, θ) | x] at other log ratios log w, of shape (k,) or (batches, k).
+
+        They do not inform θ. At an observed log ratio, this is the observation's probability.
+        """
+        values = as_batches(log_ratio)[0]
+        batches = np.size(self.theta)
+        if len(values) not in (1, batches):
+            raise ValueError(f"log_ratio has {len(values)} rows, but there are {batches} batches")
+        values = np.broadcast_to(values, (batches, values.shape[1]))
+        return self._ask(lambda rows, posterior: mean_psi(*posterior.nodes(), values[rows]))
+
+    def _ask(self, question: Callable[[slice, Distribution], Floats]) -> Any:
+        with np.errstate(all="ignore"):
+            answers = [question(rows, block.distribution()) for rows, block in self._blocks]
+        return unbatch(np.concatenate(answers), self.labels.ndim == 1)
+
+
+def classify(
+    log_ratio: ArrayLike, prior: Any = None, *, costs: Costs = (1.0, 1.0)
+) -> BayesClassification:
+    """Label a sample from θG + (1-θ)H by the exact Bayes rule (Theorem 1).
+
+    Each probability is E[Ψ(y_i, θ) | x], the mean of θy/(θy + 1-θ) over the posterior of θ. It is
+    right to 1e-10, and a small one to 6 significant digits. The time is linear in n.
+
+    Parameters
+    ----------
+    log_ratio
+        log g(x) - log h(x), of shape (n,), or (batches, n) for batches that each have their own
+        θ. +inf and -inf are known labels. 0 says nothing about θ, and so can pad a short batch.
+    prior
+        A frozen continuous `scipy.stats` distribution within [0, 1], or a `DiscretePrior`.
+        Uniform by default.
+    costs
+        The costs of labelling an h as g, and of labelling a g as h.
+
+    Returns
+    -------
+    BayesClassification
+        With `labels`, `probability`, `proportion`, `cut`, `theta`, `theta_interval` and
+        `expected_errors`.
+
+    Raises
+    ------
+    ValueError
+        For NaN, an empty batch, a prior outside [0, 1] or one that cannot be integrated to that
+        accuracy, and data that the prior rules out.
+
+    Examples
+    --------
+    >>> fit = classify([2.0, -1.0, -3.0, 0.5])
+    >>> fit.labels
+    array([ True, False, False, False])
+    >>> round(fit.theta, 4)
+    0.4348
+    """
+    values, single = as_batches(log_ratio)
+    level = threshold(costs)
+    probability = np.empty(values.shape)
+    with np.errstate(all="ignore"):
+        method = prepare(prior)
+        step = max(1, min(BLOCK_OBSERVATIONS // values.shape[1], BLOCK_NODES // method.size))
+        slices = [slice(first, first + step) for first in range(0, len(values), step)]
+        blocks = [(rows, method.update(values[rows], probability[rows])) for rows in slices]
+    theta = np.concatenate([block.mean for _, block in blocks])
+    if np.isnan(theta).any():
+        raise ValueError(_ruled_out(values, int(np.isnan(theta).argmax()), single))
+    probability = unbatch(probability, single)
+    return BayesClassification(
+        label(probability, level), probability, unbatch(theta, single), level, blocks
+    )
+
+
+def _ruled_out(values: Floats, batch: int, single: bool) -> str:
+    """Only a prior on 0 and 1 alone can leave no posterior: name the labels that contradict it."""
+    row, prefix = values[batch], "" if single else f"{batch}, "
+    known = [i for i in (row.argmax(), row.argmin()) if np.isinf(row[i])]
+    places = " and ".join(f"log_ratio[{prefix}{i}] is {row[i]}" for i in dict.fromkeys(known))
+    return f"the prior rules out the data: it allows θ only at 0 or 1, but {places}"

@@ -1,0 +1,118 @@
+"""The posterior under a prior on finitely many points."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from misclass.mixture.inputs import Floats
+from misclass.mixture.posterior.likelihood import Likelihood, Points
+from misclass.mixture.posterior.numerics import logit, normalise, search_rows
+from misclass.mixture.posterior.profile import SAME_MASS
+from misclass.mixture.posterior.result import Posterior, converge, hull
+from misclass.mixture.posterior.rough import NEGLIGIBLE, summarise
+from misclass.mixture.posterior.tiles import exponentiate, tiles
+
+
+@dataclass(frozen=True)
+class Weighted:
+    """Posterior weights of shape (batches, points) on ordered points."""
+
+    points: Floats
+    weight: Floats
+
+    def nodes(self) -> tuple[Floats, Floats]:
+        """Logits of θ and their weights."""
+        return np.broadcast_to(logit(self.points), self.weight.shape), self.weight
+
+    def cdf(self, theta: Floats) -> Floats:
+        """P(θ <= theta | x)."""
+        below = np.cumulative_sum(self.weight, axis=1, include_initial=True)
+        return (below / below[:, -1:])[:, np.searchsorted(self.points, theta, side="right")]
+
+    def interval(self, level: float) -> Floats:
+        """The shortest run of points with that mass, the leftmost on ties."""
+        total, rows = np.cumsum(self.weight, axis=1), np.arange(len(self.weight))
+        goal = total - self.weight + level * (1 - SAME_MASS)
+        last = np.maximum(search_rows(total, rows[:, None], goal), np.arange(len(self.points)))
+        high = np.append(self.points, np.inf)[last]
+        width = high - self.points
+        first = np.argmax(width <= width.min(axis=1, keepdims=True) + 4e-16 * high.clip(0, 1), 1)
+        return np.stack([self.points[first], high[rows, first]], axis=1)
+
+
+@dataclass(frozen=True)
+class Atoms:
+    """A prior on ordered points inside (0, 1), and log weights at 0 and 1 that may be -inf."""
+
+    points: Floats
+    log_weight: Floats
+    log_ends: Floats
+
+    @property
+    def size(self) -> int:
+        """How many nodes a batch may need."""
+        return len(self.points) + 2
+
+    def update(self, log_ratio: Floats, out: Floats) -> Posterior:
+        """Write each observation's probability to `out`."""
+        if len(self.points):
+            points, weight, centre, log_mass = self._update_inside(log_ratio, out)
+        else:
+            out[:], points, weight = 0, self.points, np.zeros((len(out), 0))
+            centre, log_mass = Points(*np.full((2, len(out), 1), 0.5)), np.full(len(out), -np.inf)
+        if np.isfinite(self.log_ends).any():
+            log_prior = np.column_stack([np.tile(self.log_ends, (len(out), 1)), log_mass])
+            shares, _ = normalise(log_prior + _log_likelihoods(log_ratio, centre))
+            zero, one, inside = shares.astype(float).T[:, :, None]
+            out *= inside
+            out += one
+            out /= inside + one + zero
+            points, weight = np.hstack([0, points, 1]), np.hstack([zero, weight * inside, one])
+        return Posterior((weight * points).sum(axis=1), partial(Weighted, points, weight))
+
+    def _update_inside(
+        self, log_ratio: Floats, out: Floats
+    ) -> tuple[Floats, Floats, Points, Floats]:
+        """Given 0 < θ < 1: the points that matter, their weights, and the log of Σ prior·L/L(θc)."""
+        logits, log_prior = logit(self.points), self.log_weight
+        if len(logits) > 1:
+            rough = summarise(log_ratio)
+            guess = rough.both(log_prior + rough.log(logits), logits)
+        else:
+            guess = np.zeros((1, len(out), 1))
+        matters = (guess > guess.max(axis=2, keepdims=True) - NEGLIGIBLE).any(axis=0)
+        low = np.where(matters, logits, np.inf).min(axis=1, keepdims=True)
+        high = np.where(matters, logits, -np.inf).max(axis=1, keepdims=True)
+        kept = matters.any(axis=0)
+        theta = np.where(matters, self.points, self.points[matters.argmax(axis=1), None])[:, kept]
+        nodes = Points(theta, 1 - theta)
+
+        def weigh(likelihood: Likelihood) -> tuple[Points, Floats]:
+            log_weight = log_prior[kept] + likelihood.log(nodes)
+            return nodes, np.where(matters[:, kept], log_weight, -np.inf)
+
+        centre, radius = hull(logits, guess[0], low, high)
+        likelihood, _, weight = converge(exponentiate(log_ratio, out), centre, radius, weigh)
+        likelihood.write_probability(out, nodes, weight)
+        return self.points[kept], weight, centre, normalise(weigh(likelihood)[1])[1]
+
+
+def _log_likelihoods(log_ratio: Floats, centre: Points) -> NDArray[np.longdouble]:
+    """log L at 0, 1 and the centre, each factor scaled by 1/max(y, 1): shape (batches, 3).
+
+    At the ends no log ratio may be capped, and the sums need extra digits, as they are subtracted.
+    """
+    total = np.zeros((len(log_ratio), 3), np.longdouble)
+    for rows, columns in tiles(log_ratio.shape):
+        tile = log_ratio[rows, columns]
+        theta, rest = centre.theta[rows], centre.rest[rows]
+        weak, strong = np.where(tile < 0, theta, rest), np.where(tile < 0, rest, theta)
+        loss = weak * np.expm1(-np.abs(tile))
+        inside = np.where(
+            loss > -0.5, np.log1p(loss), np.log(strong + weak * np.exp(-np.abs(tile)))
+        )
+        for place, terms in enumerate([np.minimum(-tile, 0), np.minimum(tile, 0), inside]):
+            total[rows, place] += terms.sum(axis=1, dtype=np.longdouble)
+    return total

@@ -1,0 +1,147 @@
+"""The posterior under a Beta prior.
+
+Beta(a, b) is a whole number of known labels of each kind, times a Beta weight with parameters in
+(0, 1]. The rest of each integrand is then a log-concave polynomial, so that a Gauss rule for that
+weight is exact for short batches, and converges fast on a window around the mode for long ones.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+import numpy as np
+
+from misclass.mixture.inputs import Floats
+from misclass.mixture.posterior.gauss import gauss_rule
+from misclass.mixture.posterior.likelihood import Likelihood, Points, whole
+from misclass.mixture.posterior.mode import Mode, find_mode
+from misclass.mixture.posterior.numerics import expit, normalise
+from misclass.mixture.posterior.profile import Cells, Profile, Window
+from misclass.mixture.posterior.result import Posterior, converge
+from misclass.mixture.posterior.tiles import Ratios, exponentiate, scores
+
+# Up to this degree, the exact rule on [0, 1] is the cheaper one.
+EXACT_DEGREE = 200
+# Outside the window, the log density is at least this far below its top.
+DROP = 31.0
+SIZES = (56, 84, 128, 192, 288, 432)
+# The rule's error is about the square of the highest coefficients that it can see.
+RESOLVED = 1e-7
+
+
+@dataclass(frozen=True)
+class Beta:
+    """Beta(a + from_g, b + from_h), with a and b in (0, 1]."""
+
+    a: float
+    b: float
+    from_g: int
+    from_h: int
+
+    @property
+    def size(self) -> int:
+        """About how many nodes a batch may need."""
+        return _graded_cells(self.a, self.b).logits.size
+
+    def update(self, log_ratio: Floats, out: Floats) -> Posterior:
+        """Write each observation's probability to `out`."""
+        degree = log_ratio.shape[1] + self.from_g + self.from_h + 1
+        if degree <= EXACT_DEGREE:
+            likelihood, window = whole(exponentiate(log_ratio, out).y), Window.unit(len(out))
+            rule = gauss_rule(degree // 2 + 1, self.a, self.b)
+            nodes = window.at(rule.x, rule.rest)
+            weight, _ = normalise(rule.log_weight + self._log_polynomial(likelihood, nodes))
+        else:
+            ratios = exponentiate(log_ratio, out)
+            mode = find_mode(ratios.y, self.from_g + 1, self.from_h + 1)
+            window = self._window(ratios, mode)
+            centre = Points(expit(mode.logit)[:, None], expit(-mode.logit)[:, None])
+            radius = np.abs(window.ends().minus(centre)).max(axis=1, keepdims=True)
+            weigh = partial(self._weigh, window)
+            likelihood, nodes, weight = converge(ratios, centre, radius, weigh)
+        likelihood.write_probability(out, nodes, weight)
+        return Posterior(np.vecdot(weight, nodes.theta), partial(self._profile, window, likelihood))
+
+    def _window(self, ratios: Ratios, mode: Mode) -> Window:
+        """An interval outside which the posterior is provably negligible."""
+        seen = mode.seen[:, None]
+        theta, rest, odds = expit(seen), expit(-seen), np.exp(-seen)
+        slope = mode.slope[:, None] + self.from_g - self.from_h / odds
+        curvature = mode.curvature[:, None] + self.from_g + self.from_h / odds**2
+        up = np.ones_like(odds) if self.from_g else scores(ratios.most, odds)
+        down = 1 / odds if self.from_h else -scores(ratios.least, odds)
+        left, right = theta * _reach(-slope, curvature, down), theta * _reach(slope, curvature, up)
+        # A window that comes close to an end takes it in, where the Gauss rule absorbs the weight.
+        left = np.where(left > 0.75 * theta, theta, left)
+        right = np.where(right > 0.75 * rest, rest, right)
+        return Window(theta - left, rest - right, left + right)
+
+    def _weigh(self, window: Window, likelihood: Likelihood) -> tuple[Points, Floats]:
+        """Nodes and log weights of the smallest Gauss rule that resolves every batch."""
+        at_zero, at_one = window.below == 0, window.above == 0
+        kind = (at_zero + 2 * at_one)[:, 0]
+        kinds, kind = np.unique(kind, return_inverse=True)
+        shapes = [(self.a if k & 1 else 1.0, self.b if k & 2 else 1.0) for k in kinds]
+        for size in SIZES:
+            rules = [gauss_rule(size, a, b) for a, b in shapes]
+            table = np.array([(r.x, r.rest, r.log_weight, *r.tail) for r in rules])
+            x, rest, log_weight, *tail = table.swapaxes(0, 1)[:, kind]
+            nodes = window.at(x, rest)
+            log_weight += self._log_polynomial(likelihood, nodes)
+            if self.a < 1:
+                log_weight += (self.a - 1) * np.log(nodes.theta) * ~at_zero
+            if self.b < 1:
+                log_weight += (self.b - 1) * np.log(nodes.rest) * ~at_one
+            if np.abs(np.vecdot(normalise(log_weight)[0], tail)).max() <= RESOLVED:
+                return nodes, log_weight
+        raise ValueError("the integral over the posterior of θ did not converge")
+
+    def _log_polynomial(self, likelihood: Likelihood, nodes: Points) -> Floats:
+        """The log likelihood of the data and of the prior's known labels."""
+        total, centre = likelihood.log(nodes), likelihood.centre
+        if self.from_g:
+            total += self.from_g * _log_share(nodes.theta, nodes.minus(centre), centre.theta)
+        if self.from_h:
+            total += self.from_h * _log_share(nodes.rest, -nodes.minus(centre), centre.rest)
+        return total
+
+    def _profile(self, window: Window, likelihood: Likelihood) -> Profile:
+        cells = _graded_cells(self.a, self.b)
+        nodes = window.at(expit(cells.logits.ravel()), expit(-cells.logits.ravel()))
+        log_weight = cells.log_lengths()
+        # The outermost cells stand in for the geometric series of those beyond them.
+        log_weight[[0, -1]] -= np.log(-np.expm1(-4 * np.array([[self.a], [self.b]])))
+        total = log_weight.ravel() + self._log_polynomial(likelihood, nodes)
+        total += (self.a - 1) * np.log(nodes.theta) + (self.b - 1) * np.log(nodes.rest)
+        return Profile(cells, normalise(total)[0], window)
+
+
+def beta(a: float, b: float) -> Beta:
+    """Split Beta(a, b) into known labels and a weight."""
+    from_g, from_h = math.ceil(a) - 1, math.ceil(b) - 1
+    return Beta(a - from_g, b - from_h, from_g, from_h)
+
+
+def _reach(slope: Floats, curvature: Floats, steepest: Floats) -> Floats:
+    """The distance d, in units of θ, within which the log density falls by DROP.
+
+    If no score exceeds `steepest`, the fall is at least curvature·d²/(2 + 4·steepest·d/3) - slope·d.
+    """
+    bend = DROP * 2 / 3 * np.clip(steepest, 0, np.sqrt(curvature))
+    root = np.sqrt((slope - bend) ** 2 + 2 * DROP * curvature)
+    return 2 * DROP / np.maximum(root - slope - bend, 1e-300)  # type: ignore[no-any-return]
+
+
+def _log_share(value: Floats, difference: Floats, reference: Floats) -> Floats:
+    """log(value / reference), accurate enough to be multiplied by a large count."""
+    close = np.abs(difference) < reference / 2
+    return np.where(close, np.log1p(difference / reference), np.log(value / reference))
+
+
+@lru_cache(maxsize=64)
+def _graded_cells(a: float, b: float) -> Cells:
+    """Cells in the logit of a window: fine in the middle, and reaching as far as the weight does."""
+    middle = np.array([0.3, 0.6, 0.95, 1.35, 1.8, 2.4, 3.2, 4.2, 5.7])
+    left, right = (np.append(middle, np.arange(8, min(600, 8 + 30 / c), 4)) for c in (a, b))
+    edges = np.concatenate([-left[::-1], [0], right])
+    return Cells(edges[:-1], edges[1:])

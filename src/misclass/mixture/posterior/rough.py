@@ -1,0 +1,63 @@
+"""A cheap likelihood on all of (0, 1), which finds where a prior of any shape has posterior mass."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from misclass.mixture.inputs import Floats
+from misclass.mixture.posterior.tiles import TILE, tiles
+
+# Nodes have logits within ±REACH. Log ratios 40 beyond that act as known labels there.
+REACH = 300.0
+# What holds less than exp(-NEGLIGIBLE) of an integral is left out.
+NEGLIGIBLE = 38.0
+
+
+@dataclass(frozen=True)
+class Rough:
+    """Each batch's counts on a shared grid of ratios `y`, and its least log ratio as a column."""
+
+    y: Floats
+    counts: Floats
+    least: Floats
+
+    def log(self, logits: Floats) -> Floats:
+        """The log likelihood, within 1/2 of the truth plus a constant: (batches, len(logits))."""
+        total = -self.counts.sum(axis=1, keepdims=True) * np.logaddexp(0, -logits)
+        step = max(1, 4 * TILE // len(self.y))
+        for first in range(0, len(logits), step):
+            part = slice(first, first + step)
+            total[:, part] += self.counts @ np.log(self.y[:, None] + np.exp(-logits[part]))
+        return total  # type: ignore[no-any-return]
+
+    def log_each(self, logits: Floats) -> Floats:
+        """The log likelihood at one logit for each batch, as a column."""
+        terms = np.log(self.y + np.exp(-logits)[:, None]) - np.logaddexp(0, -logits)[:, None]
+        return (self.counts * terms).sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+
+    def both(self, log_likelihood: Floats, logits: Floats) -> Floats:
+        """The logs of the two integrands between which all others lie: L, and L·Ψ for the least y.
+
+        A part of the prior that is negligible for the first may decide a tiny probability.
+        """
+        return np.stack([log_likelihood, log_likelihood - np.logaddexp(0, -self.least - logits)])
+
+
+def summarise(log_ratio: Floats) -> Rough:
+    """Share each log ratio between its neighbours on a grid: an error of spacing²/32 at most."""
+    batches, n = log_ratio.shape
+    least = np.clip(log_ratio.min(axis=1, keepdims=True), -3 * REACH, REACH)
+    low, high = np.clip([least.min(), log_ratio.max()], -REACH - 40, REACH + 40)
+    spacing = 4 / np.sqrt(n)
+    size = int((high - low) / spacing) + 2
+    counts = np.zeros(batches * size)
+    for rows, columns in tiles(log_ratio.shape):
+        position = (np.clip(log_ratio[rows, columns], low, high) - low) / spacing
+        index = position.astype(np.intp)
+        share = (position - index).ravel()
+        index += size * np.arange(batches)[rows, None]
+        np.add.at(counts, index.ravel(), 1 - share)
+        np.add.at(counts[1:], index.ravel(), share)
+    table = counts.reshape(batches, size)
+    used = np.flatnonzero(table.any(axis=0))
+    return Rough(np.exp(low + spacing * used), table[:, used], least)
