@@ -11,6 +11,8 @@ from misclass.mixture.inputs import Floats
 
 # Just above the log of the smallest normal float.
 UNDERFLOW = -700.0
+# SciPy makes a dozen temporary arrays in a call. At this size they stay in the cache.
+_BLOCK = 2**15
 _LOG_ROOT_2PI = math.log(2 * math.pi) / 2
 
 # SciPy takes the log of these densities after computing them, so it gives -inf in their tails.
@@ -46,10 +48,22 @@ def log_density(distribution: Distribution, x: Floats) -> Floats:
 
 
 def log_ratio(g: Distribution, h: Distribution, x: Floats) -> Floats:
-    """log g - log h at each point of the finite array `x`, and nan where that is undefined."""
+    """log g - log h at each point of the finite vector `x`, and nan where that is undefined."""
+    if is_discrete(g) and x.size > _BLOCK:
+        # Counts repeat, and looking one up costs far less than SciPy's log-gamma functions.
+        low, high = x.min(), x.max()
+        if high - low < _BLOCK - 1 and (x == np.floor(x)).all():
+            return _direct(g, h, low + np.arange(high - low + 1))[(x - low).astype(np.intp)]
+    formula = _normal_log_ratio if g.dist.name == h.dist.name == "norm" else _direct
+    ratio = np.empty(x.size)
     with np.errstate(all="ignore"):
-        if g.dist.name == h.dist.name == "norm":
-            return _normal_log_ratio(g, h, x)
+        for start in range(0, x.size, _BLOCK):
+            ratio[start : start + _BLOCK] = formula(g, h, x[start : start + _BLOCK])
+    return ratio
+
+
+def _direct(g: Distribution, h: Distribution, x: Floats) -> Floats:
+    with np.errstate(all="ignore"):
         log_g, log_h = log_density(g, x), log_density(h, x)
         ratio = log_g - log_h
         if np.isfinite(ratio).all():

@@ -1,14 +1,19 @@
 """The population θG + (1 - θ)H of Shapiro's section 1, with G and H known."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import special
 
-from misclass.mixture import densities
+from misclass.mixture import densities, limits, mesh, ratio_law
+from misclass.mixture.axis import lay_out
 from misclass.mixture.distributions import Distribution, as_frozen, is_discrete
 from misclass.mixture.inputs import Floats
+from misclass.mixture.lattice import enumerate_pair
+from misclass.mixture.limits import Limits
 from misclass.mixture.parsing import parse_distribution
 
 Size = int | tuple[int, ...]
@@ -97,6 +102,84 @@ class Mixture:
             x.reshape(-1)[places] = distribution.rvs(size=places.size, random_state=generator)
         return x, from_g
 
+    def tails(self, cut: ArrayLike) -> tuple[Any, Any]:
+        """P(log ratio > cut) under g and under h: 1 - G~ and 1 - H~ at exp(cut), in its shape.
+
+        These are the power and the size of the likelihood ratio test. A nan stays nan.
+        """
+        under_g, under_h = ratio_law.tails(self._law, _numbers(cut, "cut"))
+        return under_g, under_h
+
+    def proportion(self, theta: ArrayLike) -> Any:
+        """t0(θ) of Theorem 2, the share that goes to g when θ is known, in the shape of `theta`.
+
+        Each θ is in [0, 1]. A nan, as from an undefined estimate, stays nan.
+
+        Examples
+        --------
+        >>> Mixture("norm(2, 1)", "norm(0, 1)").proportion([0, 0.3, 0.5]).round(6).tolist()
+        [0.0, 0.269435, 0.5]
+        """
+        share = _numbers(theta, "theta")
+        _refuse("theta", share, (share < 0) | (share > 1), "outside [0, 1]")
+        under_g, under_h = self.tails(-special.logit(share))
+        return share * under_g + (1 - share) * under_h
+
+    def limits(self, theta: float) -> Limits:
+        """The limit of t_n and its variance (Theorems 2 and 3) at a true θ in (0, 1).
+
+        Values have a relative error below 1e-7. Where the paper's conditions fail at the cut,
+        the variances are None and `failed` says why.
+
+        Examples
+        --------
+        >>> found = Mixture("norm(2, 1)", "norm(0, 1)").limits(0.3)
+        >>> round(found.proportion, 6), round(found.variance, 6)
+        (0.269435, 0.536076)
+        >>> Mixture("norm(0, 3)", "norm(0, 1)").limits(0.9).failed
+        ('Theorem 3 needs 0 < t0 < 1, but t0 is 1: every value goes to g.',)
+        """
+        share = _interior(theta)
+        ends = np.array([self.g.support(), self.h.support()])
+        overlap = bool(ends[:, 0].max() < ends[:, 1].min())
+        return limits.compute(self._law, share, discrete=self.discrete, overlap=overlap)
+
+    def plugin_variance(
+        self, theta: float, statistic: mesh.Statistic | None = None
+    ) -> float | None:
+        """The limiting variance of √n(t_n - t0) for section 7's rule with a moment estimate of θ.
+
+        With the MLE in place of a moment estimate, it is `limits(theta).variance`.
+
+        Parameters
+        ----------
+        theta
+            The true θ, in (0, 1).
+        statistic
+            Boes's Q, a vectorised function of x whose mean estimates θ. By default x itself.
+
+        Returns
+        -------
+        float or None
+            None if `limits` gives no variance, or Q has one mean under g and h, or no variance.
+
+        Examples
+        --------
+        >>> round(Mixture("norm(2, 1)", "norm(0, 1)").plugin_variance(0.3), 5)
+        0.53174
+        """
+        found, law = self.limits(theta), self._law
+        if statistic is not None and isinstance(law, ratio_law.ContinuousLaw):
+            law = ratio_law.ContinuousLaw(law.axis, mesh.build(law.axis, statistic))
+        return limits.plugin_variance(law, found, statistic or np.asarray)
+
+    @cached_property
+    def _law(self) -> ratio_law.RatioLaw:
+        if self.discrete:
+            return enumerate_pair(self.g, self.h)
+        axis = lay_out(self.g, self.h)
+        return ratio_law.ContinuousLaw(axis, mesh.build(axis))
+
 
 def _agree(g: Distribution, h: Distribution, points: int) -> bool:
     """Whether g and h have one density and cdf at their quantiles, whatever their families."""
@@ -123,6 +206,13 @@ def _shares(theta: ArrayLike) -> Floats:
     share = _numbers(theta, "theta")
     _refuse("theta", share, ~((share >= 0) & (share <= 1)), "outside [0, 1]")
     return share
+
+
+def _interior(theta: float) -> float:
+    share = _numbers(theta, "theta")
+    if share.ndim or not 0 < share < 1:
+        raise ValueError(f"theta must be one number strictly between 0 and 1, not {theta!r}")
+    return float(share)
 
 
 def _refuse(name: str, values: Floats, bad: NDArray[np.bool_], reason: str) -> None:

@@ -1,0 +1,70 @@
+"""The distribution of the log ratio for a discrete pair, by summing over the support."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from misclass.mixture.axis import NOTHING
+from misclass.mixture.densities import log_density
+from misclass.mixture.distributions import Distribution, parameters
+from misclass.mixture.inputs import Floats
+from misclass.mixture.mesh import check_total
+from misclass.mixture.ratio_law import Nodes
+
+# Points are summed one by one this far from the median. A power-law tail goes on in blocks that
+# each grow by `_GROWTH`, with an error below 1e-8 of that tail's mass.
+_DENSE = 2**20
+_GROWTH = 1e-4
+_FURTHEST = 2.0**62
+
+
+@dataclass(frozen=True, eq=False)
+class DiscreteLaw:
+    """The points of a discrete pair, with their masses under g and h."""
+
+    x: Floats
+    log_ratio: Floats
+    mass: Floats
+
+    @cached_property
+    def atoms(self) -> Floats:
+        """Every value of the log ratio."""
+        return np.unique(self.log_ratio)
+
+    def nodes(self, cuts: Floats) -> Nodes:
+        """The points themselves."""
+        return Nodes(self.x, self.log_ratio, self.mass, np.searchsorted(cuts, self.log_ratio))
+
+
+def enumerate_pair(g: Distribution, h: Distribution) -> DiscreteLaw:
+    """The law of a discrete pair, or a ValueError if their masses do not both sum to 1."""
+    edges = np.union1d(_edges(g), _edges(h))
+    width = np.append(np.ceil(np.diff(edges)), 1)
+    x = edges + (width - 1) // 2
+    logs = np.stack([log_density(g, x), log_density(h, x)])
+    mass = np.exp(logs) * width
+    check_total(mass.sum(axis=1))
+    alive = mass.any(axis=0)
+    return DiscreteLaw(x[alive], logs[0, alive] - logs[1, alive], mass[:, alive])
+
+
+def _edges(distribution: Distribution) -> Floats:
+    """The first point of each block."""
+    if hasattr(distribution.dist, "xk"):
+        listed = distribution.dist.xk + parameters(distribution)["loc"]
+        # The point after each listed one ends its block.
+        return np.union1d(listed, listed + 1).astype(float)
+    centre = float(distribution.median())
+    return np.concatenate([centre + sign * _steps(distribution, centre, sign) for sign in (-1, 1)])
+
+
+def _steps(distribution: Distribution, centre: float, sign: int) -> Floats:
+    """Distances from the median, out to where the mass ends."""
+    reach = 16.0
+    while reach < _FURTHEST:
+        if not log_density(distribution, np.array([centre + sign * reach]))[0] > NOTHING:
+            break
+        reach *= 4
+    blocks = np.exp(np.arange(np.log(_DENSE), np.log(reach), _GROWTH)).round()
+    return np.append(np.arange(min(reach, _DENSE) + 1), blocks)
