@@ -34,3 +34,8 @@ studies:
     n: 500
     larger: [2000, 8000]  # further sizes, for limits and rates
     thinning: 20  # these get one replicate in every 20
+  sorum_buehler:
+    replicates: 200000  # test samples for each cell of Table 1
+    chunk: 200000
+    sizes: [5, 20, 80, 320]  # test-set sizes at which the UMVU estimator is compared with the count
+    thinning: 25  # that comparison gets one replicate in every 25
