@@ -29,8 +29,8 @@ class BayesClassification(Classification):
         """The log ratio above which an observation goes to g; ±inf if there is none."""
         # Where an observation ties with the threshold, the cut must clear it as its label does.
         band = 2 * TIE * min(self._level, 1 - self._level)
-        tied = (np.abs(np.atleast_2d(self.probability) - self._level) <= band).any(axis=1)
-        level = self._level + band * tied
+        tied = (np.abs(self.probability - self._level) <= band).any(axis=-1)
+        level = self._level + band * np.atleast_1d(tied)
         return self._ask(lambda rows, posterior: find_cut(*posterior.nodes(), level[rows]))
 
     def theta_interval(self, level: float = 0.95) -> tuple[Any, Any]:
@@ -105,9 +105,9 @@ def classify(
     --------
     >>> fit = classify([2.0, -1.0, -3.0, 0.5])
     >>> fit.labels
-    array([ True, False, False, False])
+    array([ True, False, False,  True])
     >>> round(fit.theta, 4)
-    0.4348
+    0.4426
     """
     values, single = as_batches(log_ratio)
     level = threshold(costs)

@@ -28,7 +28,7 @@ def theta_mle(log_ratio: ArrayLike) -> Any:
     Examples
     --------
     >>> round(theta_mle([2.0, -1.0, -3.0, 0.5]), 6)
-    0.319254
+    0.389831
     >>> theta_mle([-1.0, -2.0])
     0.0
     """

@@ -75,7 +75,7 @@ class Atoms:
     def _update_inside(
         self, log_ratio: Floats, out: Floats
     ) -> tuple[Floats, Floats, Points, Floats]:
-        """Given 0 < θ < 1: the points that matter, their weights, and the log of Σ prior·L/L(θc)."""
+        """Given 0 < θ < 1: the points that matter, their weights, θc and log Σ prior·L/L(θc)."""
         logits, log_prior = logit(self.points), self.log_weight
         if len(logits) > 1:
             rough = summarise(log_ratio)

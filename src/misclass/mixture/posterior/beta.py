@@ -125,7 +125,7 @@ def beta(a: float, b: float) -> Beta:
 def _reach(slope: Floats, curvature: Floats, steepest: Floats) -> Floats:
     """The distance d, in units of θ, within which the log density falls by DROP.
 
-    If no score exceeds `steepest`, the fall is at least curvature·d²/(2 + 4·steepest·d/3) - slope·d.
+    With no score above `steepest`, it falls at least curvature·d²/(2 + 4·steepest·d/3) - slope·d.
     """
     bend = DROP * 2 / 3 * np.clip(steepest, 0, np.sqrt(curvature))
     root = np.sqrt((slope - bend) ** 2 + 2 * DROP * curvature)
@@ -140,7 +140,7 @@ def _log_share(value: Floats, difference: Floats, reference: Floats) -> Floats:
 
 @lru_cache(maxsize=64)
 def _graded_cells(a: float, b: float) -> Cells:
-    """Cells in the logit of a window: fine in the middle, and reaching as far as the weight does."""
+    """Cells in the logit of a window: fine in the middle, and as far out as the weight goes."""
     middle = np.array([0.3, 0.6, 0.95, 1.35, 1.8, 2.4, 3.2, 4.2, 5.7])
     left, right = (np.append(middle, np.arange(8, min(600, 8 + 30 / c), 4)) for c in (a, b))
     edges = np.concatenate([-left[::-1], [0], right])

@@ -1,4 +1,4 @@
-"""A cheap likelihood on all of (0, 1), which finds where a prior of any shape has posterior mass."""
+"""A cheap likelihood on all of (0, 1), to find the posterior's mass under any prior."""
 
 from dataclasses import dataclass
 
