@@ -1,0 +1,155 @@
+"""The estimators of θ in Shapiro's section 6: Boes's moment estimator, and Newton steps."""
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from misclass.mixture.inputs import Floats, as_batches, unbatch
+from misclass.mixture.posterior.tiles import dot, tiles
+
+# Closer to 0 than this, a squared score can overflow, so θ counts as being on the boundary.
+SMALLEST = 1e-140
+MOST_STEPS = 1000
+
+
+def as_theta(
+    values: ArrayLike, batches: int, name: str, within: tuple[float, float] = (-np.inf, np.inf)
+) -> Floats:
+    """One estimate of θ for each batch, from one number or from one for each."""
+    theta = as_batches(np.atleast_1d(values), name)[0]
+    if np.shape(values) not in ((), (batches,)):
+        raise ValueError(
+            f"{name} must be one number or one for each of the {batches} batches, "
+            f"not of shape {np.shape(values)}"
+        )
+    for position in np.flatnonzero((theta < within[0]) | (theta > within[1]))[:1]:
+        where = f"{name}[{position}]" if np.ndim(values) else name
+        raise ValueError(f"{where} is {theta[0, position]}, outside {list(within)}")
+    return np.broadcast_to(theta[0], batches).copy()
+
+
+def score_sums(batches: Floats, theta: Floats, *, cubes: bool = False) -> Floats:
+    """Each batch's Σu, Σu² and, if asked, Σu³, where u = ∂ log f(x, θ) / ∂θ.
+
+    The log likelihood has l' = Σu, l'' = -Σu² and l''' = 2Σu³. Written as 1 / (θ + 1/(y - 1)),
+    u is right where y overflows, and exactly 0 where y is 1.
+    """
+    sums = np.zeros((3 if cubes else 2, len(batches)))
+    with np.errstate(all="ignore"):
+        for rows, columns in tiles(batches.shape):
+            u = np.expm1(batches[rows, columns])
+            np.reciprocal(u, out=u)
+            u += theta[rows, None]
+            np.reciprocal(u, out=u)
+            sums[0, rows] += u.sum(axis=1)
+            sums[1, rows] += dot(u, u)
+            if cubes:
+                sums[2, rows] += dot(u * u, u)
+    return sums
+
+
+def theta_moment(values: ArrayLike, mean_g: float, mean_h: float, *, clip: bool = True) -> Any:
+    """Boes's estimator of θ: (mean of Q - E_H Q) / (E_G Q - E_H Q), for any statistic Q.
+
+    Parameters
+    ----------
+    values
+        Q(x) for each observation, of shape (n,) or (batches, n).
+    mean_g, mean_h
+        E_G Q and E_H Q, which must differ.
+    clip
+        Move an estimate outside [0, 1] to the nearer end. Unclipped, it is unbiased.
+
+    Returns
+    -------
+    float, or one for each batch
+
+    Examples
+    --------
+    >>> theta_moment([0.0, 2.5, -0.5, 0.0], mean_g=2, mean_h=0)
+    0.25
+    """
+    batches, single = as_batches(values, "values")
+    for name, mean in (("mean_g", mean_g), ("mean_h", mean_h)):
+        if not (isinstance(mean, Real) and math.isfinite(mean)):
+            raise ValueError(f"{name} must be a finite number, not {mean!r}")
+    if mean_g == mean_h:
+        raise ValueError(f"mean_g and mean_h are both {mean_g}, so Q says nothing about θ")
+    with np.errstate(over="ignore", invalid="ignore"):
+        theta = (batches.mean(axis=1) - mean_h) / (mean_g - mean_h)
+    if not np.isfinite(theta).all():
+        given = batches[0] if single else batches
+        worst = np.unravel_index(np.abs(given).argmax(), given.shape)
+        position = ", ".join(map(str, worst))
+        raise ValueError(f"values[{position}] is {given[worst]}, too large to average")
+    return unbatch(np.clip(theta, 0, 1) if clip else theta, single)
+
+
+def theta_newton(
+    log_ratio: ArrayLike, start: ArrayLike, steps: int = 2, *, safeguard: bool = True
+) -> Any:
+    """Newton's steps T(θ) = θ - l'(θ) / l''(θ) towards the MLE (Shapiro, section 6).
+
+    Two steps from a moment estimate come within O(1/n²) of the MLE, as Theorem 5 needs.
+
+    Parameters
+    ----------
+    log_ratio
+        log g(x) - log h(x), of shape (n,) or (batches, n). ±inf is a known label.
+    start
+        The first estimate, or one for each batch.
+    steps
+        How many steps to take, at most 1000.
+    safeguard
+        The paper's iteration is undefined once it leaves (0, 1). With the safeguard, a start or
+        step that leaves goes to the end it crossed if the likelihood is greatest there. Otherwise
+        a step goes halfway to that end, and a start moves to 1 / (2√n) inside it. Without the
+        safeguard, such a batch gives NaN.
+
+    Returns
+    -------
+    float, or one for each batch
+
+    Examples
+    --------
+    >>> round(theta_newton([-2.0, -1.0, 0.5, 3.0], start=0.3, steps=6), 6)
+    0.478139
+    """
+    batches, single = as_batches(log_ratio)
+    if not (isinstance(steps, Integral) and 0 <= steps <= MOST_STEPS):
+        raise ValueError(f"steps must be a whole number from 0 to {MOST_STEPS}, not {steps!r}")
+    theta, previous = as_theta(start, len(batches), "start"), None
+    for step in range(steps + 1):
+        outside = (theta < SMALLEST) | (theta >= 1)
+        if outside.any():
+            theta[outside] = _return(batches, theta, previous, outside) if safeguard else np.nan
+        if step < steps:
+            theta, previous = _newton_step(batches, theta), theta
+    return unbatch(theta, single)
+
+
+def _newton_step(batches: Floats, theta: Floats) -> Floats:
+    """T(θ). A flat likelihood, and a θ that has come to rest on the boundary, do not move."""
+    slope, curvature = score_sums(batches, theta)
+    moves = (theta > 0) & (theta < 1) & (curvature > 0)
+    return theta + np.divide(slope, curvature, out=np.zeros_like(theta), where=moves)
+
+
+def _return(batches: Floats, theta: Floats, previous: Floats | None, outside: Any) -> Floats:
+    """Where the safeguard puts the estimates that have left (0, 1)."""
+    rows = batches if outside.all() else batches[outside]
+    end = 1.0 * (theta[outside] >= 1)
+    inward = 1 - 2 * end
+    # At θ = 0 the score is Σ(y - 1), and at θ = 1 the same with g and h exchanged.
+    pull = np.zeros_like(end)
+    with np.errstate(over="ignore"):
+        for block, columns in tiles(rows.shape):
+            pull[block] += np.expm1(rows[block, columns] * inward[block, None]).sum(axis=1)
+    if previous is None:
+        inside = end + inward / (2 * np.sqrt(np.maximum(np.count_nonzero(rows, axis=1), 1)))
+    else:
+        inside = (end + previous[outside]) / 2
+    return np.where(pull <= 0, end, inside)
