@@ -62,7 +62,12 @@ class Row:
     @property
     def unexpected(self) -> bool:
         """Whether the verdict is the opposite of the expected one."""
-        return {self.verdict, self.claim.expected} == {"reproduced", "refuted"}
+        return opposite(self.verdict, self.claim.expected)
+
+
+def opposite(verdict: str, expected: str) -> bool:
+    """Whether a verdict contradicts the expected one, which an undecided one does not."""
+    return {verdict, expected} == {"reproduced", "refuted"}
 
 
 def judge(claim: Claim, measurement: Measurement, model: str = "", name: str = "") -> Judgement:

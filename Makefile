@@ -1,0 +1,40 @@
+# make            replicate both papers; pass options as ARGS="--config mine.yaml --cores 1"
+# make test       lint, check types, run the tests, and check the replication against the baseline
+# make baseline   accept the replication's current values as the baseline
+# make lock       pin the dependencies again; ARGS=--upgrade takes the newest
+
+PYTHON ?= python3
+RUN := .venv/bin/python -m
+BASELINE := tests/baseline.csv
+# Named by content, so that new pins or a moved checkout rebuild .venv and a `touch` does not.
+READY := .venv/ready-$(firstword $(shell { pwd -P; cat pyproject.toml requirements.txt; } | cksum))
+
+.PHONY: replicate test lint baseline lock clean
+
+replicate: $(READY)
+	@exec $(RUN) misclass.cli.main replicate $(ARGS)
+
+test: lint
+	$(RUN) pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadgroup
+	$(RUN) misclass.cli.main replicate
+	$(RUN) misclass.replication.baseline check $(BASELINE)
+
+lint: $(READY)
+	$(RUN) ruff check
+	$(RUN) ruff format --check
+	$(RUN) mypy
+
+baseline: $(READY)
+	$(RUN) misclass.cli.main replicate
+	$(RUN) misclass.replication.baseline renew $(BASELINE)
+
+lock: $(READY)
+	$(RUN) uv pip compile pyproject.toml --extra sklearn --group dev --universal --quiet \
+		--python-version 3.11 --no-header --no-annotate --output-file requirements.txt $(ARGS)
+
+clean:
+	rm -rf results logs .snakemake reports/report.html reports/report.pdf
+
+$(READY):
+	$(PYTHON) scripts/make_venv.py
+	@touch $@

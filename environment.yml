@@ -1,0 +1,10 @@
+# micromamba create --file environment.yml && micromamba run --name misclass snakemake --cores all
+name: misclass
+channels:
+  - conda-forge
+dependencies:
+  - python >=3.11,<3.14
+  - pip
+  - pip:
+      - --requirement requirements.txt
+      - --editable .

@@ -1,0 +1,40 @@
+"""Build .venv afresh from the pinned versions. The Makefile runs this in the checkout's root."""
+
+import fcntl
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+PINS = "requirements.txt"
+
+
+def run(*command: str) -> None:
+    if subprocess.call([".venv/bin/python", "-m", *command]):
+        sys.exit("Setting up .venv failed, for the reason above. Run make again to retry.")
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("misclass needs Python 3.11 or newer. Name one with: make PYTHON=python3.12")
+    with Path(".venv.lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            sys.exit("Another run is live here, setting up .venv; wait for it to end.")
+        venv.create(".venv", clear=True, symlinks=True, with_pip=True)
+        # uv installs five times as fast as pip. Without bytecode, every job would compile SciPy.
+        run("pip", "install", "--quiet", "--constraint", PINS, "uv")
+        options = [
+            "--quiet",
+            "--python",
+            ".venv",
+            "--compile-bytecode",
+            "--build-constraints",
+            PINS,
+        ]
+        run("uv", "pip", "install", *options, "--requirements", PINS, "--editable", ".")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""``misclass replicate``: run the workflow, from a checkout or from an installed package."""
+
+import argparse
+import os
+import sys
+from contextlib import chdir
+from pathlib import Path
+
+from misclass.replication.artifacts import GATE, HTML, PDF
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the workflow inside the package; an editable install uses the checkout's.
+ROOT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parents[1]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
+    add = parser.add_argument
+    add("--out", type=Path, default=Path(), metavar="DIR", help="where results/ and reports/ go")
+    add("--config", type=Path, metavar="FILE", help="YAML that states what to change")
+    add("--cores", type=_cores, default="all", metavar="N", help="cores to use (default: all)")
+    add("--full", action="store_true", help="start from the config with 100 times the replicates")
+    add("--slurm", action="store_true", help="submit the jobs to Slurm (needs the slurm extra)")
+    add("snakemake", nargs="*", metavar="-- SNAKEMAKE ARGS", help="passed on to Snakemake")
+
+
+def _cores(text: str) -> str:
+    if text != "all" and not (text.isdecimal() and int(text) > 0):
+        raise argparse.ArgumentTypeError(f"should be a positive whole number or all, not {text!r}")
+    return text
+
+
+def run(args: argparse.Namespace) -> int:
+    """Replicate both papers, and return the exit status."""
+    out = args.out.resolve()
+    changes = [ROOT / "workflow/full.yaml"] if args.full else []
+    changes = _checked(changes + ([args.config.resolve()] if args.config else []))
+    (out / ".snakemake").mkdir(parents=True, exist_ok=True)
+    # Snakemake cannot start without a cache, whose default place in the home may be read-only.
+    os.environ["XDG_CACHE_HOME"] = str(out / ".snakemake/cache")
+    # Targets come first: Snakemake's options take lists, and would swallow them.
+    command = [*args.snakemake, "--snakefile", ROOT / "Snakefile", "--directory", out]
+    command += ["--workflow-profile", ROOT / "workflow/profiles/default"]
+    if not {"--cores", "-c"} & set(args.snakemake):
+        command += ["--cores", args.cores]
+    if args.slurm:
+        command += ["--profile", ROOT / "workflow/profiles/slurm"]
+    if changes:
+        command += ["--configfile", *changes]
+    before = _passed_at(out)
+    status = _snakemake([str(word) for word in command])
+    if status:
+        print(f"misclass: the run did not pass; see above, or {out / 'logs'}", file=sys.stderr)
+    elif not args.snakemake or _passed_at(out) not in (None, before):
+        # After a dry run or another target, the verdicts on disk may be an earlier config's.
+        print(f"Claims: {(out / GATE).read_text().strip()}\n{out / HTML}\n{out / PDF}")
+    return status
+
+
+def _checked(files: list[Path]) -> list[Path]:
+    """Refuse a bad config before anything is written, and drop files that change nothing."""
+    from misclass.replication.config import merge, parse_config
+    from misclass.replication.documents import read_yaml
+    from misclass.replication.plan import Plan
+
+    config = read_yaml(ROOT / "config.yaml")
+    changes = {file: read_yaml(file) for file in files}
+    for change in changes.values():
+        config = merge(config, change)
+    Plan(parse_config(config)).check_size()
+    return [file for file, change in changes.items() if change]
+
+
+def _snakemake(command: list[str]) -> int:
+    # In this process, so that killing the command leaves no scheduler behind.
+    from snakemake.cli import main
+
+    try:
+        with chdir(Path.cwd()):
+            main(command)
+    except SystemExit as stop:
+        if isinstance(stop.code, str):
+            raise
+        return stop.code or 0
+    return 0
+
+
+def _passed_at(out: Path) -> int | None:
+    return (out / GATE).stat().st_mtime_ns if (out / GATE).exists() else None

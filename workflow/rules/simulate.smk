@@ -1,0 +1,31 @@
+rule simulate:
+    """Draw one chunk of samples from a model."""
+    input:
+        "results/jobs/simulate/{study}/{model}/{chunk}.json",
+    output:
+        SAMPLES if plan.config.keep_samples else temp(SAMPLES),
+    log:
+        "logs/simulate/{study}/{model}/{chunk}.log",
+    wildcard_constraints:
+        study=plan.studies(classify=True),
+    priority: 1
+    resources:
+        mem_mb=plan.memory_mb,
+    shell:
+        RUN + LOG
+
+
+rule experiment:
+    """Draw and score one chunk of replicates, for a study that stores no samples."""
+    input:
+        "results/jobs/simulate/{study}/{model}/{chunk}.json",
+    output:
+        OUTCOMES,
+    log:
+        "logs/experiment/{study}/{model}/{chunk}.log",
+    wildcard_constraints:
+        study=plan.studies(classify=False),
+    resources:
+        mem_mb=plan.memory_mb,
+    shell:
+        RUN + LOG
