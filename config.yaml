@@ -7,11 +7,11 @@ models:
     h: norm(0, 1)
     theta: 0.3
     prior: beta(1, 1)
-  - name: exponential  # skewed and overlapping, with a prior that is off centre
-    g: expon(0, 3)
+  - name: exponential  # skewed, with a sloping prior, which makes an error in γ2 large
+    g: expon(0, 6)
     h: expon(0, 1)
     theta: 0.4
-    prior: beta(2, 6)
+    prior: beta(1, 4)
   - name: spread  # g/h is not monotone in x, so the rule cuts x in two places
     g: norm(0, 3)
     h: norm(0, 1)
@@ -29,11 +29,11 @@ table1:
 
 studies:
   shapiro:
-    replicates: 14000  # samples of size n, for the limiting variances
-    chunk: 14000
-    n: 500
+    replicates: 16000  # samples of size n, for the limiting variances
+    chunk: 16000
+    n: 700
     larger: [2000, 8000]  # further sizes, for limits and rates
-    thinning: 20  # these get one replicate in every 20
+    thinning: 25  # these get one replicate in every 25
   sorum_buehler:
     replicates: 200000  # test samples for each cell of Table 1
     chunk: 200000
