@@ -1,0 +1,68 @@
+"""Ratios and a classifier's probabilities, as the log ratios that the rules take."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import logit
+
+from misclass.mixture.inputs import Floats, as_batches
+
+
+class BadValue(ValueError):
+    """One unusable value, with its position, so that a caller can name the row it came from."""
+
+    def __init__(self, name: str, position: tuple[int, ...], value: object, reason: str) -> None:
+        super().__init__(name, position, value, reason)
+        self.name, self.position, self.value, self.reason = name, position, value, reason
+
+    def __str__(self) -> str:
+        return f"{self.name}{list(self.position)} is {self.value!r}, which {self.reason}"
+
+
+def require(valid: NDArray[np.bool_], values: NDArray[np.generic], name: str, reason: str) -> None:
+    """Raise `BadValue` for the first of `values` that is not `valid`."""
+    if not valid.all():
+        position = tuple(map(int, np.unravel_index(np.argmin(valid), valid.shape)))
+        raise BadValue(name, position, values.item(position), reason)
+
+
+def as_numbers(values: ArrayLike, name: str) -> Floats:
+    """Return `values` as checked floats in their own shape, (n,) or (batches, n)."""
+    batches, single = as_batches(values, name)
+    return batches[0] if single else batches
+
+
+def from_ratio(ratio: ArrayLike) -> Floats:
+    """Log ratios from the density ratios y = g/h. A ratio of 0 or infinity is a known label.
+
+    Examples
+    --------
+    >>> from_ratio([0, 1, 2]).round(3).tolist()
+    [-inf, 0.0, 0.693]
+    """
+    values = as_numbers(ratio, "ratio")
+    require(values >= 0, values, "ratio", "is negative")
+    with np.errstate(divide="ignore"):
+        return np.log(values)
+
+
+def from_probability(probability: ArrayLike, train_prior: float) -> Floats:
+    """Log ratios from a classifier's probabilities of g: logit(p) - logit(train_prior).
+
+    Parameters
+    ----------
+    probability
+        Of shape (n,) or (batches, n). Exactly 0 or 1 is a known label.
+    train_prior
+        The share of g in the data on which the probabilities are calibrated.
+
+    Examples
+    --------
+    >>> from_probability([0, 0.2, 0.5, 1], train_prior=0.2).round(3).tolist()
+    [-inf, 0.0, 1.386, inf]
+    """
+    if not 0 < train_prior < 1:
+        raise ValueError(f"train_prior must be strictly between 0 and 1, not {train_prior!r}")
+    values = as_numbers(probability, "probability")
+    require((values >= 0) & (values <= 1), values, "probability", "is not between 0 and 1")
+    log_ratio: Floats = logit(values) - logit(train_prior)
+    return log_ratio
