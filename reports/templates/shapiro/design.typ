@@ -1,0 +1,17 @@
+== The simulation <shapiro-design>
+
+The paper's limits are taken with $theta$ fixed, so every sample is drawn at its model's own $theta$, and only the rules see the prior. Each sample is classified by the exact Bayes rule and by every approximation, and all the claims in the next sections share these samples. Variances and shapes are judged on << settings.replicates|counted("sample") >> of size << settings.n >>. Limits and probabilities are judged at the largest size. A rate is the least-squares slope of the logarithm of an error against $log n$, over independent samples of << settings.sizes|series >> observations. Comparisons of whole curves use << settings.thinned(settings.replicates)|counted("sample") >> of each size.
+
+The paper does not say what its approximations do when an estimate leaves $(0, 1)$. Our plug-in rule then gives every observation the same label. Our expansion keeps only its leading term, both there and wherever its correction is too large to leave an increasing probability. No such sample is dropped. It enters means and variances with those labels, counts as a disagreement with the exact rule, and ranks as the largest error in a median.
+
+<% set caption %>The samples, and how many of them left an estimate or a rule undefined. The moment estimate is Boes's, from the share of ratios above 1. The Newton rule starts from it.<% endset %>
+<% call(row) table("undefined", ["Model", "$n$", "Samples", "MLE", "Moment", "Expansion", "Newton"], caption) %>
+<% for name, e in evidence.items() %><% for size in e.data.sizes %>
+<< row(name if loop.first else "", size.n, size.replicates, size.mle, size.indicator, size.expansion, size.newton) >>
+<% endfor %><% endfor %>
+<% endcall %>
+
+<% for name, e in evidence.items() if not e.data.limits.regular %>
+The model “<< name >>” is outside the conditions of Theorems 3 to 5, and is left out of their tables. << e.data.limits.failed|join(" ") >>
+
+<% endfor %>

@@ -1,0 +1,21 @@
+== The limit of the rule <shapiro-limit>
+
+As the sample grows, the posterior of $theta$ should close in on the truth (Lemma 1). The Bayes rule should then behave like the rule for a known $theta$, which gives $g$ the observations with $y > k$, a share $t_0$ of the population (Theorem 2). We measure the posterior mass within << (evidence.values()|first).data.delta|sig(1) >> of the truth, the share $t_n$, and the greatest distance between the curve $phi.alt_n (t)$ and its limit.
+
+<% call figure("limit", alt="One panel for each model. The posterior probability falls from 1 to 0 as the share t grows. A band for the smallest sample size and a band for the largest are drawn around the limiting curve.") %>The probability $phi.alt_n (t)$ that the observation ranked a share $t$ from the top came from $g$. Each band holds the central 90% of samples, and the rule cuts where the curve crosses $1 slash 2$.<% if reproduced("shapiro.theorem2.uniform") %> In the continuous models the bands close in on the limit at every $t$.<% endif %><% if reproduced("shapiro.theorem2.atom") %> With an atom at the cut, the limit is flat at exactly $1 slash 2$, so the crossing never settles.<% endif %><% endcall %>
+
+<< claim("shapiro.theorem2") >>
+<< claim_list(["shapiro.lemma1", "shapiro.theorem2.concentration", "shapiro.theorem2.uniform", "shapiro.theorem2.degenerate"]) >>
+
+<% set caption %>The limit in every model: $t_0$, the mean of $t_n$ at the largest size, and the log-log slopes of $|t_n - t_0|$ and of the greatest error of $phi.alt_n$.<% endset %>
+<% call(row) table("limits", ["Model", "$t_0$", "Mean $t_n$", "Slope, $t_n$", "Slope, $phi.alt_n$"], caption) %>
+<% for name, e in evidence.items() %>
+<< row(name, e.data.limits.proportion, e.measurements["limit.exact"], e.measurements["rate.exact"], e.measurements["rate.uniform"]) >>
+<% endfor %>
+<% endcall %>
+
+=== Why condition A6 is needed
+
+Suppose that the ratio $y$ equals $k$ with positive probability. All the observations at this atom share one label, and their probability is close to $Psi(k, hat(theta))$, which exceeds $1 slash 2$ just when $hat(theta) > theta$. That happens in half of all samples, however large $n$ is. So $t_n$ should keep jumping between $t_0$ and $t_0$ plus the atom's mass. This is no fault in Theorem 2, whose condition A6 excludes such models.<% if reproduced("shapiro.theorem2.atom", "shapiro.theorem2.atom.rate") %> The simulation shows that the condition cannot be dropped.<% endif %>
+
+<< claim_list(["shapiro.theorem2.atom", "shapiro.theorem2.atom.rate"]) >>

@@ -1,0 +1,11 @@
+== Newton's steps in place of the MLE <shapiro-newton>
+
+Section 6 avoids solving for the MLE. It starts from Boes's moment estimator, which for a statistic $Q$ is
+$ hat(theta)_Q = (n^(-1) sum_i Q(x_i) - E_H Q) / (E_G Q - E_H Q), $
+and takes two Newton steps. We try two statistics. One is the indicator of $y > 1$, which serves for any $g$ and $h$. The other is $x$, or its squared deviation where $G$ and $H$ have the same mean. The estimates are not clipped to $[0, 1]$ here.
+
+<< claim_list(["shapiro.boes", "shapiro.boes.consistency", "shapiro.boes.rate", "shapiro.boes.variance"]) >>
+
+Theorem 5 says that any $hat(theta)^*$ within order $1 slash n^2$ of the MLE will do as well in the expansion. Our $hat(theta)^*$ is the second Newton step from the indicator's estimate. Its distance from the MLE varies over orders of magnitude between samples, and is the subject of Proposition 1. For part (i) we therefore divide each sample's change in the expansion by $n^2 |hat(theta)^* - hat(theta)|$, which leaves the theorem's own assertion. Part (ii) tests the whole recipe against the exact rule, and it inherits $gamma_2$ from Theorem 4.
+
+<< claim_list(["shapiro.theorem5.i", "shapiro.theorem5", "shapiro.theorem5.corrected"]) >>

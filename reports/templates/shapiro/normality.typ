@@ -1,0 +1,69 @@
+== The variance of the share <shapiro-normality>
+
+Theorem 3 describes how $t_n$ varies around $t_0$. Its proof first replaces the posterior by the MLE (Lemma 2). It then writes the errors of the MLE and of the sample quantile as sums over the observations, in (4.1) and (4.2). We test each step by itself, so that a wrong variance can be traced to its source.
+
+<< claim_list(["shapiro.lemma2", "shapiro.eq4.1", "shapiro.eq4.1.remainder", "shapiro.eq4.1.variance"]) >>
+
+=== The sign in (4.2)
+
+We compute both sides of each equation in every sample of the largest size, and regress the left side on the printed sum.
+
+<% call claim("shapiro.eq4.2") %>
+$ & sqrt(n) (W_(n - [n t_0]) - k) \ & quad approx 1 / (sqrt(n) tilde(f)(k)) sum_i (bb(1){y_i <= k} - (1 - t_0)) $
+<% endcall %>
+
+<% call derivation("Why the sign is minus") %>
+Let $tilde(F)_n$ be the empirical distribution function of the ratios, and $W$ the sample quantile. Then $tilde(F)_n (W) = 1 - t_0$ up to $1 slash n$, and near $k$ the function rises with slope $tilde(f)(k)$. So
+$ 1 - t_0 approx tilde(F)_n (k) + tilde(f)(k) (W - k), $
+and $W - k$ is $-(tilde(F)_n (k) - (1 - t_0)) slash tilde(f)(k)$. An excess of observations below $k$ pulls the quantile down.
+<% endcall %>
+
+<< claim_list(["shapiro.eq4.2.corrected", "shapiro.eq4.2.remainder", "shapiro.eq4.2.shift"]) >>
+
+<% call figure("sums", alt="Two scatter plots of the left side of an equation against its printed sum, for equations 4.1 and 4.2, with the line of slope 1 that the paper predicts and, for 4.2, the line of slope minus 1.") %>The two sides of (4.1) and (4.2), in standard deviations of the sum. Each point is one of the first samples of the largest size.<% if reproduced("shapiro.eq4.1", "shapiro.eq4.2.corrected") %> The first equation holds as printed, and the second with the opposite sign.<% endif %><% endcall %>
+
+=== Theorem 3
+
+<% call claim("shapiro.theorem3") %>$ B + A^2 / I - (2 A Delta) / I $<% endcall %>
+
+<% call derivation("The variance, from the two sums") %>
+By Lemma 2 the rule counts, to first order, the ratios above $(1 - hat(theta)) slash hat(theta)$. Let $S_n$ be the share above the true cut $k$. The cut has derivative $-1 slash theta^2$ in $theta$, so moving it adds $A (hat(theta) - theta)$ to the share:
+$ t_n - t_0 approx (S_n - t_0) + A (hat(theta) - theta). $
+Times $sqrt(n)$, the first term has variance $B$ and the second $A^2 slash I$. By (4.1), $hat(theta) - theta$ is the mean of the scores $u = (g - h) slash f$, divided by $I$. The score has mean zero, so
+$ "Cov"(bb(1){y > k}, u) = integral_(y > k) (g - h) = Delta. $
+The variance is therefore $B + A^2 slash I + 2 A Delta slash I$. The covariance has to be positive: a sample with many large ratios also raises $hat(theta)$, which lowers the cut. The printed sign in (4.2) reverses the first term, and gives exactly the printed variance.
+<% endcall %>
+
+<< claim("shapiro.theorem3.corrected") >>
+
+<% call figure("distribution", alt="Histograms of the share given to g, one for each model, with the normal curves that the printed and the corrected variances predict.") %>The simulated distribution of $t_n$, with the normal limit under each variance.<% if refuted("shapiro.theorem3") and reproduced("shapiro.theorem3.corrected") %> The printed curve is too narrow, and the corrected one fits.<% endif %><% if reproduced("shapiro.theorem2.atom") %> With an atom at the cut, $t_n$ has two clusters and no limit.<% endif %><% endcall %>
+
+We judge the shape apart from the variance, by the Kolmogorov distance from the normal with the simulated mean and variance. Since $n t_n$ is a whole number, each count is first spread evenly over its unit interval, as in a continuity correction.
+
+<< claim_list(["shapiro.theorem3.mean", "shapiro.theorem3.normality"]) >>
+
+=== The remark after Theorem 3
+
+The remark centres $t_n$ at $t_0 (hat(theta))$, the limit computed as if the MLE were the truth.
+
+<% call claim("shapiro.theorem3.remark") %>$ B + (3 Delta^2) / I $<% endcall %>
+
+<% call derivation("Why estimating θ lowers this variance") %>
+In $t_0 (theta)$, raising $theta$ lowers the cut and also moves weight from $H$ to $G$, so the derivative is $A + Delta$. Subtracting $(A + Delta)(hat(theta) - theta)$ from the expansion of $t_n - t_0$ leaves
+$ (S_n - t_0) - Delta (hat(theta) - theta). $
+Times $sqrt(n)$, its variance is $B + Delta^2 slash I - 2 Delta^2 slash I$, which is $B - Delta^2 slash I$. With the first term reversed, the last sign changes and the result is the printed $B + 3 Delta^2 slash I$. One sign thus accounts for (4.2), the theorem and the remark, which a slip in transcription would not do.
+<% endcall %>
+
+<< claim_list(["shapiro.theorem3.remark.corrected", "shapiro.theorem3.remark.normality"]) >>
+
+<% call figure("remark", alt="For each model, the simulated variance as a point, and the printed and corrected variances as horizontal lines, on a logarithmic scale.") %>The variance in the remark, on a logarithmic scale. Bars are 99.9% intervals, and may be shorter than their points.<% if refuted("shapiro.theorem3.remark") and reproduced("shapiro.theorem3.remark.corrected") %> The simulation lands on the corrected value, far below the printed one.<% endif %><% endcall %>
+
+<% if regular %>
+<% set caption %>Both variances in every model that meets the conditions, at $n = << settings.n >>$.<% endset %>
+<% call(row) table("variances", ["Model", "Centre", "Printed", "Corrected", "Simulated"], caption, left=2) %>
+<% for name, e in regular %>
+<< row(name, "$t_0$"|safe, e.data.limits.variance_as_printed, e.data.limits.variance, e.measurements["variance.corrected"]) >>
+<< row("", "$t_0 (hat(theta))$"|safe, e.data.limits.residual_variance_as_printed, e.data.limits.residual_variance, e.measurements["residual.corrected"]) >>
+<% endfor %>
+<% endcall %>
+<% endif %>

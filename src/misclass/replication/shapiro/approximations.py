@@ -1,0 +1,68 @@
+"""Measure how closely the approximations follow the exact rule: Lemmas 2 to 4, Theorems 4, 5."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from misclass.mixture.inputs import Floats
+from misclass.replication.evidence import Measurement
+from misclass.replication.shapiro.outcomes import Samples, rate
+
+FORMS = ("printed", "corrected")
+
+
+def gap(name: str, samples: Samples) -> Measurement:
+    """The median of one of the distances that `curve_outcomes` keeps."""
+    expanded = name.endswith(FORMS)
+    undefined = samples.detailed("undefined.expansion" if expanded else "undefined.mle")
+    return samples.typical(samples[f"gap.{name}"], undefined)
+
+
+def _count(rule: str, form: str, samples: Samples) -> Floats:
+    if form == "printed":
+        return samples[f"count.{rule}.printed"]
+    return samples.detailed(f"count.{rule}")
+
+
+def agreement(rule: str, form: str, within: int, samples: Samples) -> Measurement:
+    """How often an approximation's count is within `within` of the exact rule's."""
+    close = np.abs(_count(rule, form, samples) - samples.detailed("count.exact")) <= within
+    return samples.frequency(close, samples.detailed(f"undefined.{rule}"))
+
+
+def _newton_gap(form: str, samples: Samples) -> Measurement:
+    """Theorem 5(i)'s distance, scaled to a θ* that is exactly 1/n² from the MLE.
+
+    Newton's error is about the fourth power of a normal variable. Dividing it out leaves what the
+    theorem asserts, without the noise of its hypothesis.
+    """
+    with np.errstate(divide="ignore", invalid="ignore"):
+        scaled = samples[f"gap.newton.{form}"] / (samples.n**2 * samples["newton_error"])
+    return samples.typical(scaled, samples.detailed("undefined.newton"))
+
+
+def _distance(form: str, limit: float, samples: Samples) -> Measurement:
+    """Lemma 4's |t̂_n - t0|."""
+    undefined = samples.detailed("undefined.expansion")
+    return samples.magnitude(_count("expansion", form, samples) / samples.n - limit, undefined)
+
+
+def approximations(ladder: Sequence[Samples], limits: dict[str, Any]) -> dict[str, Measurement]:
+    """The rates, and the frequencies at the largest size."""
+    last = ladder[-1]
+    levels: dict[str, Callable[[Samples], Measurement]] = {
+        name: partial(gap, name) for name in ("lemma2", "mean", "square", "leading")
+    }
+    found = {"identical": agreement("expansion", "corrected", 0, last)}
+    for form in FORMS:
+        levels[f"fixed.{form}"] = partial(gap, f"fixed.{form}")
+        levels[f"ranked.{form}"] = partial(gap, f"ranked.{form}")
+        levels[f"newton.{form}"] = partial(_newton_gap, form)
+        levels[f"lemma4.{form}"] = partial(_distance, form, limits["proportion"])
+        for rule, step in (("expansion", "bracketed"), ("newton", "bounded")):
+            found[f"within_one.{rule}.{form}"] = agreement(rule, form, 1, last)
+            undefined = last.detailed(f"undefined.{rule}")
+            found[f"{step}.{form}"] = last.frequency(last[f"{step}.{form}"], undefined)
+    return found | {f"rate.{name}": rate(ladder, level) for name, level in levels.items()}
