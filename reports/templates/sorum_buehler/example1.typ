@@ -1,0 +1,30 @@
+<% set found, design = evidence.measurements, evidence.data.design %>
+== Example 1: a normal mean, given a linear statistic <sorum-buehler-example1>
+
+Here $x_1, ..., x_n$ are normal with mean $mu$ and variance 1, and $R = sum c_i x_i$. Write
+$b = sum c_i$ and $d = sum c_i^2$. The paper gives the law of the first $n - 1$ observations given
+$R$, and from it the information $V$ about $mu$. It then takes $R = x_1 + x_2 + 2 x_3$.
+
+To condition without using those formulas, we draw << settings.replicates|counted("sample") >> with
+$mu = << design.mu >>$ and keep the << found["example1.eq11"].replicates >> whose $R$ is within
+<< design.window >> of << design.given >>. Given $R$, the paper's estimator of $R mu$ is a fixed
+multiple of $x_1 + x_2 - x_3$, so we judge that.
+
+<< claim_list([
+  "sorum_buehler.example1", "sorum_buehler.example1.eq11", "sorum_buehler.example1.eq12",
+  "sorum_buehler.example1.attained", "sorum_buehler.example1.bias",
+]) >>
+
+For general coefficients we evaluate the printed matrices for all << design.vectors >> vectors of two
+to four coefficients from $-1$, 0, 1 and 3 that are not all equal.
+
+<< claim_list(["sorum_buehler.example1.eq15", "sorum_buehler.example1.eq15.corrected"]) >>
+
+<% call derivation("The missing condition, and a shorter formula") %>
+The covariance matrix (12) has determinant $c_n^2 \/ d$. If $c_n = 0$, then $R$ is a function of the
+first $n - 1$ observations, which therefore cannot serve as the other coordinates. Reordering the
+sample mends this. No matrix is needed in any case: the sample holds information $n$ about $mu$,
+and $R$, with mean $b mu$ and variance $d$, takes $b^2 \/ d$ of it. So
+$ V = n - b^2 / d, quad hat(mu) = (sum x_i - b R \/ d) / V, $
+where $hat(mu)$ is independent of $R$, is unbiased, and has variance $1 \/ V$.
+<% endcall %>

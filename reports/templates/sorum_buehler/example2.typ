@@ -1,0 +1,49 @@
+<% set found, design = evidence.measurements, evidence.data.design %>
+== Example 2: the error rate of a linear rule <sorum-buehler-example2>
+
+The paper first argues that the training samples alone cannot give a conditionally unbiased estimate
+of the rule's error. Their means are sufficient, so given those means every estimator has the same
+expectation whatever the truth. We check the argument exactly on a discrete rule, which predicts the
+majority of three Bernoulli trials, with $R$ their total.
+
+<< claim_list(["sorum_buehler.no_test_data", "sorum_buehler.test_data"]) >>
+
+For the normal example we train rule (16) once, on fixed samples of << design.training|series >>
+points in << design.p >> dimensions, with a covariance matrix in which every pair of coordinates is
+correlated. For each row of Table 1 we place the true mean so that (17a) gives that row's $C$, draw
+<< settings.replicates|counted("test sample") >> of $m$ raw observations, and apply both estimators.
+The rows share their random numbers, and both estimators are defined in every sample. Variances are
+taken about the true error rate. A claim about every row shows the row whose interval reaches
+farthest from the claimed value, and its $n$ is that row's $m$.
+
+<% call claim("sorum_buehler.eq25") %>
+$ tilde(phi) = 1 - Phi(hat(C) / sqrt(1 - 1 \/ m)), $
+where $hat(C)$ is $C$ with the test sample's mean in place of the true one.
+<% endcall %>
+
+<% call claim("sorum_buehler.eq26") %>
+$ "Var" tilde(phi) = F(C, C; 1 \/ m) - F(C, C; 0), $
+where $F$ is the bivariate normal distribution function with that correlation.
+<% endcall %>
+
+<% call figure("simulated", alt="Two panels, for the error count and the UMVU estimator. Each shows the simulated variance divided by its formula, against the distance C, for three test-set sizes.") %>
+<% if reproduced("sorum_buehler.eq26", "sorum_buehler.var_count") %>Simulation from raw samples confirms both variances in every row of Table 1.<% else %>The variances of Table 1, by simulation from raw samples.<% endif %>
+Bars are 99.9% Monte Carlo intervals.
+<% endcall %>
+
+<< claim_list([
+  "sorum_buehler.eq17", "sorum_buehler.eq18", "sorum_buehler.var_count",
+  "sorum_buehler.any_distribution", "sorum_buehler.eq21", "sorum_buehler.eq23",
+  "sorum_buehler.eq24", "sorum_buehler.improvement", "sorum_buehler.eq26.integral",
+  "sorum_buehler.eq25.m1", "sorum_buehler.eq25.m1.corrected",
+]) >>
+
+<% call derivation("One observation, and any number of dimensions") %>
+At $m = 1$ the test sample's mean is the observation itself, so the conditional probability (24) is
+0 or 1, and equals $q$.
+
+The paper derives the Cramér–Rao bound in one dimension only. In $p$ dimensions, write
+$C = a - w' mu_2$, where $w' Sigma w = 1$. The gradient of $P_2$ is $f(C) w$, and the test sample's
+information is $m Sigma^(-1)$. So the bound is $f^2 (C) \/ m$ for every $p$. We checked it with
+numerical gradients for $p$ of << design.dimensions|series >>.
+<% endcall %>

@@ -1,0 +1,32 @@
+<% set found, design = evidence.measurements, evidence.data.design %>
+== Sufficiency, completeness and the best estimator <sorum-buehler-rao-blackwell>
+
+Section 3 claims that the Rao–Blackwell theory survives conditioning on any statistic $R$. On a
+small sample space that can be checked in full, because every non-empty set of outcomes is the event
+$R = r$ for some $R$. We take two models, three Bernoulli trials and a pair of binomial counts with
+one and two trials, with $theta$ among << design.thetas|series >>. The total $T$ is complete and
+sufficient in both. We go through all << found.events.computed|int >> events in rational arithmetic,
+with no rounding, and count those in which a statement fails.
+
+Completeness is then the rank of a matrix. Theorem 4 is tried on the indicator of each outcome. For
+Theorem 5 we check that every estimable quantity is the mean of exactly one function of $T$, and
+that each such function is uncorrelated with every estimator of zero, which is what makes it UMVU.
+
+<< claim_list([
+  "sorum_buehler.definition1", "sorum_buehler.theorem3", "sorum_buehler.theorem4",
+  "sorum_buehler.lemma1", "sorum_buehler.theorem5",
+]) >>
+
+Those checks read "conditionally complete sufficient" as the name suggests. Definition 2 itself asks
+only for completeness. To test it as printed we try three more statistics: a constant, the total
+without the first count, and the whole sample. They meet the printed definition in
+<< found["definition2.cases"].computed|int >> pairs of a statistic and an event.
+
+<< claim_list(["sorum_buehler.definition2", "sorum_buehler.definition2.corrected"]) >>
+
+<% call derivation("Why the definition must include sufficiency") %>
+If $T$ is constant, (6) says that its one value has $f(t) = 0$, so $T$ is complete. Theorem 5 would
+then make every UMVU estimator a function of $R$ alone. Given $R$, such an estimator is a constant,
+and cannot be unbiased for anything that varies with $theta$. The proof needs sufficiency so that
+$E(hat(phi) | R, T)$ is free of $theta$, and hence an estimator.
+<% endcall %>
