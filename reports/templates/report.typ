@@ -16,10 +16,10 @@
 
 << section("article/shapiro.typ") >>
 << section("shapiro/main.typ", "shapiro") >>
+<< section("theory/main.typ", "theory") >>
 << section("unknown/main.typ", "unknown") >>
 
 << section("article/sorum_buehler.typ") >>
-<< section("theory/main.typ", "theory") >>
 << section("sorum_buehler/main.typ", "sorum_buehler") >>
 << section("sorum_buehler/table1.typ", "table1") >>
 

@@ -24,30 +24,37 @@
 <% if claim.test == "rounds" %><< claim.printed >><% else %><< judgement.printed >><% endif %>
 <%- endmacro %>
 
-<% macro _test(claim) -%>
-<% set margin = claim.margin if claim.margin is none or "%" in claim.margin else claim.margin|float -%>
-<% if claim.test == "rounds" %>Ours must round to the claimed value.
-<%- elif claim.test == "within" and margin == 0 %>Ours must equal the claimed value.
-<%- elif claim.test == "within" %>Ours must be within << margin >> of the claimed value.
-<%- else %>Ours must be at <% if claim.test == "at_least" %>least<% else %>most<% endif %> the claimed value
-<%- if margin %>, with a slack of << margin >><% endif %>.
-<%- endif %> << claim.reason >>
+<% macro _margin(claim) -%>
+<< claim.margin if "%" in claim.margin else claim.margin|float >>
+<%- endmacro %>
+
+<# The claimed value, with the margin that it is allowed. #>
+<% macro _target(claim, judgement) -%>
+<% if claim.test == "rounds" %>must round to << claim.printed >>
+<%- elif claim.test == "within" %>must be within << _margin(claim) >> of << judgement.printed >>
+<%- else %>must be at <% if claim.test == "at_least" %>least<% else %>most<% endif %> << judgement.printed >>
+<%- if claim.margin %> (with a slack of << _margin(claim) >>)<% endif %>
+<%- endif %>
+<%- endmacro %>
+
+<# Many claims share a reason. It is given once, and linked to after that. #>
+<% macro _reason(claim) -%>
+<% set first = reasons.setdefault(claim.reason, claim.id) -%>
+<% if first == claim.id %><< claim.reason >>
+<%- elif claim.reason %><< claim_link(first, "Why this test.") >>
+<%- endif %>
 <%- endmacro %>
 
 <# The judgement that is worst for the claim decides, so that is the one to spell out. #>
 <% macro _finding(result) -%>
-<% set claim, worst = result.claim, result.deciding -%>
+<% set worst = result.deciding -%>
 <% set ours, several = worst.measurement, result.judgements|length > 1 -%>
-<< result.verdict|capitalize >>:
-<% if several and result.verdict == "reproduced" %>even in the closest case<% if worst.model %> (<< worst.model >>)<% endif %>,
-<% elif several and worst.model %>for << worst.model >>,
-<% endif -%>
-<% if ours.low == ours.high %>our value, << ours >>,<% else %>the 99.9% interval, << ours|interval >>,<% endif %>
-<% if result.verdict == "reproduced" %>passes the test.
-<% elif result.verdict == "refuted" %><% if ours.low == ours.high %>fails<% else %>wholly fails<% endif %> the test.
-<% else %>does not settle the test either way.
-<% endif -%>
-<% if result.unexpected %>*We expected the opposite verdict.*<% endif %>
+<< result.verdict|capitalize >>.
+<% if several %>In the least favourable case<% if worst.model %> (<< worst.model >>)<% endif %> the<% else %>The<% endif %>
+value << _target(result.claim, worst) >>,
+<% if result.verdict == "reproduced" %>and<% else %>but<% endif %>
+<% if ours.low == ours.high %>ours is << ours >>.<% else %>our 99.9% interval is << ours|interval >>
+<%- if result.verdict == "inconclusive" %>, which does not settle it<% endif %>.<% endif %>
 <%- endmacro %>
 
 <# A column that would be empty, or the same in every row, is left out. #>
@@ -75,26 +82,26 @@
 <% macro _summary(result) -%>
 <% set worst, cases = result.deciding, result.judgements|length -%>
 <% set ours = worst.measurement -%>
-<% if cases > 1 %>In the least favourable of << cases >> cases<% if worst.model %> (<< worst.model >>)<% endif %>, claimed
-<% elif worst.model %>For << worst.model >>, claimed
-<% else %>Claimed
-<% endif -%>
-<< claimed(result.claim, worst) >>, ours << ours >>
-<%- if ours.n %> at _n_~=~<< ours.n >><% endif %>
-<%- if ours.replicates %>, from << ours.replicates|counted("sample") >><% endif %>
-<%- if ours.undefined %> (<< ours.undefined >> undefined)<% endif %>.
-<% if result.unexpected %>*We expected the opposite verdict.*<% endif %>
+The value << _target(result.claim, worst) >>, <% if result.verdict == "refuted" %>but<% else %>and<% endif %> ours is << ours >>
+<%- set details = [
+  "n\u00a0=\u00a0" ~ "{:,}".format(ours.n) if ours.n,
+  ours.replicates|counted("sample") if ours.replicates,
+  "{:,} undefined".format(ours.undefined) if ours.undefined,
+  worst.model,
+  "least favourable of " ~ cases ~ " cases" if cases > 1,
+]|select|list %>
+<%- if details %> (<< details|join("; ") >>)<% endif %>.
 <%- endmacro %>
 
 <% macro _box(id) -%>
 <% set result = claims[id] %>
 #claim-box(<< result.verdict|quoted >>, [<< anchor([id]) >><< claim_title(id) >>], << id|quoted >>)[
 << result.claim.statement >>
-<% if result.judgements %><< caller(result) >>
-#note[<< _test(result.claim) >>]
-<% else %>
-#note[This run lacks the study, a model or a setting that the claim is judged on.]
-<% endif %>]
+<% if result.judgements %><< caller(result)|trim >>
+<% if result.unexpected %>*We expected the opposite verdict.*<% endif %>
+#aside[<< _reason(result.claim) >>]
+<% else %>#aside[This run lacks the study, a model or a setting that the claim is judged on.]
+<% endif %>#parbreak()]
 <% endmacro %>
 
 <# A main claim. The caller, if there is one, typesets its printed form. #>
@@ -102,7 +109,7 @@
 <% set printed_form = caller() if caller is defined else none -%>
 <% call(result) _box(id) %>
 <% if printed_form %><< printed_form >><% endif %>
-
+#parbreak()
 << _results(result) >>
 
 << _finding(result) >>
@@ -111,5 +118,9 @@
 
 <# Minor claims, each with the one result that decides it. #>
 <% macro claim_list(ids) -%>
-<% for id in ids %><% call(result) _box(id) %><< _summary(result) >><% endcall %><% endfor %>
+<% for id in ids if ran(id) %><% call(result) _box(id) %><< _summary(result) >><% endcall %><% endfor %>
+<% for id in ids if not ran(id) -%>
+<% if loop.first %>#note[Not run under this config: <% endif -%>
+<< anchor([id]) >>#code(<< id|quoted >>)<% if loop.last %>.]<% else %>, <% endif %>
+<%- endfor %>
 <%- endmacro %>

@@ -20,6 +20,8 @@
   text(8.5pt, fill: faint, it)
 }), body)
 
+#let aside(body) = either("span", "note", it => text(9pt, fill: faint, it), body)
+
 // A name from the code. It may break after a dot or a slash.
 #let code(name) = context {
   let break-here = if target() == "html" { html.elem("wbr") } else { sym.zws }

@@ -63,6 +63,8 @@ def source(findings: Findings, templates: Path) -> str:
         "models": findings.config.models,
         "section": section,
         "shown": shown,
+        # The first claim to give each reason for its margin, filled in as the claims are shown.
+        "reasons": {},
         "first_showing": first_showing,
     }
     return str(section("report.typ"))
