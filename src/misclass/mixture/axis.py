@@ -97,6 +97,8 @@ def lay_out(g: Distribution, h: Distribution) -> Axis:
 
 
 def _standardise(distribution: Distribution) -> _Standard:
+    if distribution.dist.name == "vonmises":
+        raise ValueError("vonmises repeats along the whole line: use vonmises_line for its limits")
     given = parameters(distribution)
     standard = distribution.dist(*(given[name] for name in shape_names(distribution.dist)))
     low, high = standard.support()
@@ -134,5 +136,6 @@ def _along(standard: _Standard, loc: float, anchor: Floats, sign: Floats) -> _Co
         here = _same(anchor, loc + standard.scale * corner)
         start[here], floor[here] = corner, max(4096 * np.spacing(abs(corner)), 1e-100)
     near, further = log_density(standard.distribution, start + sign * floor * [[1], [2]])
-    power = np.nan_to_num((further - near) / np.log(2), posinf=0, neginf=0)
-    return _Component(standard, start, floor, power)
+    power = (further - near) / np.log(2)
+    # A density that falls faster than this, like exp(-1/z), has no mass there to follow.
+    return _Component(standard, start, floor, np.where(abs(power) < 1000, power, 0))

@@ -137,8 +137,10 @@ def _too_steep(cells: Cells, logs: Floats, mass: Floats) -> Mask:
     steep = (np.ptp(logs, axis=-1) > _DENSITY_RANGE) & (logs.max(axis=-1) > NOTHING + 40)
     # Beside an anchor where nothing happens, the mass falls only because exp(u) does.
     steep &= ~((mass < 1e-20) & (np.ptp(cells.log_mass - cells.u, axis=-1) < 1e-8))
-    turning = (np.ptp(np.clip(ratio, -50, 50), axis=-1) > _RATIO_RANGE) & mass.all(axis=0)
-    return np.asarray(steep.any(axis=0) | turning)
+    sharp = (np.ptp(np.clip(ratio, -50, 50), axis=-1) > _RATIO_RANGE) & mass.all(axis=0)
+    # Far out, some of SciPy's formulas flicker between zero and a rounding error.
+    flickers = (mass < 1e-14) & (np.diff(logs == NOTHING, axis=-1).sum(axis=-1) > 1)
+    return np.asarray((steep & ~flickers).any(axis=0) | (sharp & ~flickers.any(axis=0)))
 
 
 def _turns(cells: Cells) -> Mask:

@@ -1,0 +1,26 @@
+<% set data = (evidence.values()|first).data %>
+<% set without = [] %>
+<% for name, e in evidence.items() if not e.data.limits %><% set _ = without.append(name) %><% endfor %>
+== How large a sample the limits need <practice-usable>
+
+Theorem 3, corrected, says that $t_n$ is about normal with mean $t_0$ and variance $V \/ n$, whatever the prior. On the same samples we compare that with the exact rule's actual $t_n$. We call the limit _usable_ at a size if, there and at every larger size tried, the root mean square of $t_n - t_0$ is within << (100 * data.spread_margin)|fixed(0) >>% of $sqrt(V \/ n)$, and the limit's 95% interval holds $t_n$ in at least << (100 * data.least_coverage)|fixed(0) >>% of samples. The whole Monte Carlo interval must meet each bound, so the answer errs towards a larger size.
+<% if without %>There is no such limit to compare with in << without|length|counted("model") >> (<< without|series >>).<% endif %>
+
+<% call figure("usable", alt="One panel for each model shows the actual spread of the Bayes rule's proportion divided by the limiting one, against the sample size, for three priors.") %>
+The root mean square of $t_n - t_0$, divided by its limiting value. Inside the grey band the limit is close enough to use.
+<% if reproduced("practice.limit_usable") %>With a uniform prior the ratio is inside the band by $n = << data.sizes[-1] >>$.<% endif %>
+Bars are 99.9% Monte Carlo intervals.
+<% endcall %>
+
+<% if without|length < evidence|length %>
+<% set caption %>The smallest size tried from which the normal limit is usable, and how often its 95% interval holds $t_n$ at the smallest and largest sizes.<% endset %>
+<% call(row) table("usable-from", ["Model", "Prior", "Usable from $n$", "Coverage, $n = " ~ data.sizes[0] ~ "$", "Coverage, $n = " ~ data.sizes[-1] ~ "$"], caption, left=2) %>
+<% for name, e in evidence.items() %>
+<% for prior, fit in e.data.limits.items() %>
+<< row(name, prior, fit.usable_from or "not shown", fit.coverage[0]|percent, fit.coverage[-1]|percent) >>
+<% endfor %>
+<% endfor %>
+<% endcall %>
+<% endif %>
+
+<< claim_list(["practice.limit_usable"]) >>
