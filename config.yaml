@@ -39,3 +39,8 @@ studies:
     chunk: 200000
     sizes: [5, 20, 80, 320]  # test-set sizes at which the UMVU estimator is compared with the count
     thinning: 25  # that comparison gets one replicate in every 25
+  practice:
+    replicates: 12000  # samples of the smallest size; a size k times as large gets 1/√k as many
+    chunk: 12000
+    sizes: [5, 10, 20, 50, 100, 300, 1000]
+    prior_weight: 10  # the good and the bad prior are each worth this many labelled observations
