@@ -158,7 +158,7 @@ claims:
       down, not up.
   - id: shapiro.eq4.2.corrected
     place: Equation (4.2), corrected
-    statement: The sample quantile's error is that sum with coefficient −1.
+    statement: The sample quantile's error is the printed sum of indicators, with coefficient −1.
     measurement: coefficient.quantile
     models: *regular
     test: within
@@ -254,7 +254,7 @@ claims:
     expected: reproduced
   - id: shapiro.theorem3.remark.normality
     place: Remark after Theorem 3
-    statement: With t₀ taken at the MLE or at a moment estimate, the limit is still normal.
+    statement: With t₀ taken at the MLE or at a moment estimate, √n(tₙ − t₀) still has a normal limit.
     measurement: [normal.residual.mle, normal.residual.indicator]
     models: *regular
     test: at_most
@@ -277,8 +277,8 @@ claims:
     place: Lemma 3
     statement: >-
       With the printed γ₂, the expansion is within O(1/n²) of the exact rule, uniformly over a
-      range of ratios and over a range of t.
-    measurement: [rate.fixed.printed, rate.ranked.printed]
+      range of ratios.
+    measurement: rate.fixed.printed
     models: *regular
     test: at_most
     printed: -2
@@ -290,8 +290,28 @@ claims:
       order 1/n and not 1/n².
   - id: shapiro.lemma3.corrected
     place: Lemma 3, corrected
-    statement: With the corrected γ₂, the expansion is within O(1/n²) over the same ranges.
-    measurement: [rate.fixed.corrected, rate.ranked.corrected]
+    statement: With the corrected γ₂, the expansion is within O(1/n²), uniformly in the ratio.
+    measurement: rate.fixed.corrected
+    models: *regular
+    test: at_most
+    printed: -2
+    margin: 0.25
+    reason: *order
+    expected: reproduced
+  - id: shapiro.lemma3.shares
+    place: After Lemma 3
+    statement: With the printed γ₂, the expansion is within O(1/n²) of φₙ over a range of t.
+    measurement: rate.ranked.printed
+    models: *regular
+    test: at_most
+    printed: -2
+    margin: 0.25
+    reason: *order
+    expected: refuted
+  - id: shapiro.lemma3.shares.corrected
+    place: After Lemma 3, corrected
+    statement: With the corrected γ₂, the expansion is within O(1/n²) of φₙ over a range of t.
+    measurement: rate.ranked.corrected
     models: *regular
     test: at_most
     printed: -2
@@ -319,7 +339,9 @@ claims:
     expected: refuted
   - id: shapiro.lemma4.bracket.corrected
     place: Proof of Lemma 4, corrected
-    statement: It is between the cuts of γ₀ − M/n and γ₀ + M/n, where M is the greatest |γ₂|.
+    statement: >-
+      The expansion's cut is eventually between the cuts of γ₀ − M/n and γ₀ + M/n, where M is 1
+      plus the size of γ₂ at the cut.
     measurement: bracketed.corrected
     models: *regular
     test: at_least
@@ -342,7 +364,9 @@ claims:
       Theorem 5(ii) fails with it.
   - id: shapiro.theorem4.corrected
     place: Theorem 4, corrected
-    statement: With the corrected γ₂, they differ in at most one label, with probability tending to 1.
+    statement: >-
+      With the corrected γ₂, the expansion and the exact rule differ in at most one label, with
+      probability tending to 1.
     measurement: within_one.expansion.corrected
     models: *regular
     test: at_least
@@ -365,7 +389,9 @@ claims:
       probability tending to 1.
   - id: shapiro.theorem4.remark.corrected
     place: Remark after Theorem 4, corrected
-    statement: With the corrected γ₂, the two rules agree exactly, with probability tending to 1.
+    statement: >-
+      With the corrected γ₂, the expansion and the exact rule agree in every label, with
+      probability tending to 1.
     measurement: identical
     models: *regular
     test: at_least
@@ -398,7 +424,8 @@ claims:
   - id: shapiro.theorem5.bound.corrected
     place: Proof of Theorem 5(i), corrected
     statement: >-
-      It is within that bound taken at the smallest ratio, and multiplied by the largest ratio.
+      The change in γ₀ is within the proof's bound, once that is taken at the smallest ratio and
+      multiplied by the largest.
     measurement: bounded.corrected
     models: *regular
     test: at_least
@@ -419,8 +446,8 @@ claims:
   - id: shapiro.theorem5.corrected
     place: Theorem 5(ii), corrected
     statement: >-
-      With the corrected γ₂ and the same two steps, at most one label differs, with probability
-      tending to 1.
+      With the corrected γ₂ and two Newton steps from a moment estimate, at most one label differs
+      from the exact rule's, with probability tending to 1.
     measurement: within_one.newton.corrected
     models: *regular
     test: at_least
@@ -457,7 +484,7 @@ claims:
     expected: reproduced
   - id: shapiro.boes.variance
     place: Section 6, extended
-    statement: Its limiting variance is Var Q over the squared difference of Q's two means.
+    statement: Boes's estimator has limiting variance Var Q over the squared gap of Q's two means.
     measurement: [boes.variance.indicator, boes.variance.power]
     models: *regular
     test: within
@@ -487,7 +514,7 @@ claims:
     expected: reproduced
   - id: shapiro.hannan_robbins.concentration
     place: Section 7
-    statement: Its distance from t₀ falls to zero in single samples, with each estimator.
+    statement: The plug-in rule's distance from t₀ falls to zero, with each estimator.
     measurement: [rate.plugin.mle, rate.plugin.indicator, rate.plugin.power]
     models: *regular
     test: at_most
@@ -515,8 +542,8 @@ claims:
   - id: shapiro.hannan_robbins.variance.moment
     place: Section 7, extended
     statement: >-
-      With a moment estimator, its limiting variance is B + A² Var(Q)/δ² + 2A Cov(1{y > k}, Q)/δ,
-      where δ is the difference of Q's two means.
+      With a moment estimator, the plug-in rule's limiting variance is
+      B + A² Var(Q)/δ² + 2A Cov(1{y > k}, Q)/δ, where δ is the difference of Q's two means.
     measurement: [variance.plugin.indicator, variance.plugin.power]
     models: *regular
     test: within

@@ -10,7 +10,7 @@ $ gamma_2 = Psi'' / b^2 + (2 Psi' lambda') / (lambda b^2) + (a_3 Psi') / b^4 $
 
 <% call derivation("The coefficient, by Laplace's method") %>
 Put $s = theta - hat(theta)$. Up to a constant and smaller terms, the posterior density is
-$ e^(-n b^2 s^2 slash 2) (1 + (lambda' / lambda) s + n a_3 s^3). $
+$ e^(-n b^2 s^2 slash 2) (1 + (lambda' s) / lambda + n a_3 s^3). $
 The normal factor has second moment $1 slash (n b^2)$ and fourth moment $3 slash (n b^2)^2$. So, to order $1 slash n$, the posterior has $E s^2 = 1 slash (n b^2)$ and
 $ E s = 1 / n (lambda' / (lambda b^2) + (3 a_3) / b^4). $
 Taylor's theorem gives $E Psi approx Psi + Psi' E s + Psi'' E s^2 slash 2$, and collecting the terms in $1 slash n$ gives the coefficient below.
@@ -19,6 +19,8 @@ Taylor's theorem gives $E Psi approx Psi + Psi' E s + Psi'' E s^2 slash 2$, and 
 <% call claim("shapiro.lemma3.corrected") %>
 $ gamma_2 = Psi'' / (2 b^2) + (Psi' lambda') / (lambda b^2) + (3 a_3 Psi') / b^4 $
 <% endcall %>
+
+<< claim_list(["shapiro.lemma3.shares", "shapiro.lemma3.shares.corrected"]) >>
 
 <% call figure("expansion", alt="Two log-log panels of the expansion's error against the sample size, for the printed and the corrected coefficient, with one line for each model and a guide of slope minus 2.") %>The expansion's greatest error over $w$: medians, with 99.9% intervals.<% if refuted("shapiro.lemma3") and reproduced("shapiro.lemma3.corrected") %> Only the corrected coefficient runs parallel to $1 slash n^2$.<% endif %><% endcall %>
 
@@ -41,7 +43,7 @@ Both rules cut the same ordered sample, so their steps are in the same places. T
 
 << claim_list(["shapiro.theorem4.remark", "shapiro.theorem4.remark.corrected"]) >>
 
-<% call figure("agreement", alt="Two panels of a share of samples against the sample size, with one line for each model: within one label of the exact rule with the printed coefficient, and identical to it with the corrected one.") %>How often the expansion matches the exact rule, with 99.9% intervals.<% if refuted("shapiro.theorem4") and reproduced("shapiro.theorem4.remark.corrected") %> With the printed $gamma_2$, larger samples do not bring it within one label. With the corrected one, they make every label agree.<% endif %><% endcall %>
+<% call figure("agreement", alt="Two panels of a share of samples against the sample size, with one line for each model: within one label of the exact rule with the printed coefficient, and identical to it with the corrected one.") %>How often the expansion matches the exact rule, with 99.9% intervals.<% if refuted("shapiro.theorem4") and reproduced("shapiro.theorem4.remark.corrected") %> With the printed $gamma_2$, larger samples do not bring it within one label. With the corrected one, the two rules come to agree in every label.<% endif %><% endcall %>
 
 <% if regular %>
 <% set caption %>The expansion in every model that meets the conditions: the log-log slope of its error over $w$, and how often it is within one label of the exact rule at the largest size, with the MLE and with two Newton steps.<% endset %>

@@ -6,6 +6,6 @@ and takes two Newton steps. We try two statistics. One is the indicator of $y > 
 
 << claim_list(["shapiro.boes", "shapiro.boes.consistency", "shapiro.boes.rate", "shapiro.boes.variance"]) >>
 
-Theorem 5 says that any $hat(theta)^*$ within order $1 slash n^2$ of the MLE will do as well in the expansion. Our $hat(theta)^*$ is the second Newton step from the indicator's estimate. Its distance from the MLE varies over orders of magnitude between samples, and is the subject of Proposition 1. For part (i) we therefore divide each sample's change in the expansion by $n^2 |hat(theta)^* - hat(theta)|$, which leaves the theorem's own assertion. Part (ii) tests the whole recipe against the exact rule, and it inherits $gamma_2$ from Theorem 4.
+Theorem 5 says that any $hat(theta)^*$ within order $1 slash n^2$ of the MLE will do as well in the expansion. Our $hat(theta)^*$ is the second Newton step from the indicator's estimate. Its distance from the MLE varies over orders of magnitude between samples, and is the subject of Proposition 1. For part (i) we therefore divide each sample's change in the expansion by $n^2 |hat(theta)^* - hat(theta)|$, which leaves the theorem's own assertion. A sample in which the two estimates agree to the last digit counts as undefined. Part (ii) tests the whole recipe against the exact rule, and it inherits $gamma_2$ from Theorem 4.
 
 << claim_list(["shapiro.theorem5.i", "shapiro.theorem5", "shapiro.theorem5.corrected"]) >>

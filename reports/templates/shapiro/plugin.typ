@@ -9,4 +9,4 @@ $ B + (A^2 "Var" Q) / delta^2 + (2 A "Cov"(bb(1){y > k}, Q)) / delta. $
 
 << claim_list(["shapiro.section7.degenerate"] + matching("shapiro.hannan_robbins*")) >>
 
-<% call figure("plugin", alt="For each model, the simulated variance of the plug-in rule's share with three estimators, as points, and each predicted variance as a short horizontal line.") %>The variance of the plug-in rule's share with each estimator of $theta$, on a logarithmic scale, with 99.9% intervals.<% if reproduced("shapiro.hannan_robbins.variance", "shapiro.hannan_robbins.variance.moment") %> The formula holds for all three.<% endif %><% endcall %>
+<% call figure("plugin", alt="For each model and each of three estimators, the simulated variance of the plug-in rule's share divided by its predicted value, with guides at 0.9, 1 and 1.1.") %>The variance of the plug-in rule's share with each estimator of $theta$, as a multiple of the formula's value, with 99.9% intervals.<% if reproduced("shapiro.hannan_robbins.variance", "shapiro.hannan_robbins.variance.moment") %> The formula holds for all three, within the margin.<% endif %><% endcall %>

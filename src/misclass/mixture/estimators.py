@@ -135,7 +135,8 @@ def _newton_step(batches: Floats, theta: Floats) -> Floats:
     """T(θ). A flat likelihood, and a θ that has come to rest on the boundary, do not move."""
     slope, curvature = score_sums(batches, theta)
     moves = (theta > 0) & (theta < 1) & (curvature > 0)
-    return theta + np.divide(slope, curvature, out=np.zeros_like(theta), where=moves)
+    step: Floats = np.divide(slope, curvature, out=np.zeros_like(theta), where=moves)
+    return theta + step
 
 
 def _return(batches: Floats, theta: Floats, previous: Floats | None, outside: Any) -> Floats:
@@ -152,4 +153,4 @@ def _return(batches: Floats, theta: Floats, previous: Floats | None, outside: An
         inside = end + inward / (2 * np.sqrt(np.maximum(np.count_nonzero(rows, axis=1), 1)))
     else:
         inside = (end + previous[outside]) / 2
-    return np.where(pull <= 0, end, inside)
+    return np.asarray(np.where(pull <= 0, end, inside))

@@ -41,7 +41,7 @@ def at_share(ordered: Floats, t: ArrayLike) -> Floats:
     """The columns of rank n - [nt], which the paper uses for a share t; rank 0 is taken as 1."""
     n = ordered.shape[1]
     columns = n - 1 - np.floor(n * np.asarray(t)).astype(int)
-    return np.take(ordered, columns, axis=1, mode="clip")
+    return np.asarray(ordered.take(columns, axis=1, mode="clip"))
 
 
 def limit_shares(model: Model) -> Floats:
@@ -121,20 +121,20 @@ def _expansions(
     for rule, shape in (("expansion", at_mle), ("newton", at_newton)):
         outcomes[f"count.{rule}.printed"] = _first_fall(printed.expansion(shape).at(log_ratio))
     outcomes["newton_error"] = np.abs(at_newton.theta - at_mle.theta)
-    return outcomes | _proof_bounds(fits, ranked)
+    return outcomes | _proof_bounds(fits, at_mle.expansion(), ranked)
 
 
-def _proof_bounds(fits: Fits, ranked: Floats) -> dict[str, Any]:
+def _proof_bounds(fits: Fits, expansion: Curve, ranked: Floats) -> dict[str, Any]:
     """The bracket in the proof of Lemma 4, and the first bound in the proof of Theorem 5."""
     mle, starred = fits.expansion.theta, fits.newton.theta
     n = fits.log_ratio.shape[1]
     leading = _leading(fits.expansion).at(fits.log_ratio)
-    reach = _sup(fits.expansion.probability, leading)[:, None]
+    at_cut = np.abs(expansion.at(-log_odds(mle)[:, None]) - 0.5)
     count = fits.expansion.labels.sum(axis=1)
     outcomes = {
         f"bracketed.{form}": (_first_fall(leading - width) <= count)
         & (count <= _first_fall(leading + width))
-        for form, width in (("printed", 1 / n), ("corrected", reach))
+        for form, width in (("printed", 1 / n), ("corrected", 1 / n + at_cut))
     }
     change = _sup(_leading(fits.expansion).at(ranked), _leading(fits.newton).at(ranked))
     largest, smallest = np.exp(ranked[:, 0]), np.exp(ranked[:, -1])

@@ -1,13 +1,14 @@
 """The study's figures, each with a panel, row or line for every model that it applies to."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
-from misclass.replication.evidence import Evidence
+from misclass.replication.evidence import Evidence, Measurement
 from misclass.replication.report import style
 
 ByModel = Mapping[str, Evidence]
@@ -69,7 +70,7 @@ def _distribution(evidence: ByModel) -> Figure:
     return figure
 
 
-def _look(form: str) -> dict[str, object]:
+def _look(form: str) -> dict[str, Any]:
     return {**LOOKS[form], "label": LABELS[form]}
 
 
@@ -89,13 +90,10 @@ def _sums(evidence: ByModel) -> Figure:
 
 
 def _name_ticks(axes: Axes, evidence: ByModel) -> None:
-    """Put the models along the horizontal axis, and variances on a logarithmic vertical one."""
+    """Put the models along the horizontal axis."""
     names = [style.plain(name, max(8, 54 // len(evidence))) for name in evidence]
     axes.set_xticks(range(len(names)), names)
-    axes.set(xlim=(-0.5, len(names) - 0.5), yscale="log")
-    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
-    axes.yaxis.set_minor_locator(NullLocator())
+    axes.set_xlim(-0.5, len(names) - 0.5)
 
 
 def _remark(evidence: ByModel) -> Figure:
@@ -107,6 +105,10 @@ def _remark(evidence: ByModel) -> Figure:
         axes.hlines(values, places - 0.3, places + 0.3, **_look(form))
     simulated = [e.measurements["residual.corrected"] for e in evidence.values()]
     style.bars(axes, places, simulated, label="simulated", **style.SIMULATED)
+    axes.set_yscale("log")
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    axes.yaxis.set_minor_locator(NullLocator())
     _name_ticks(axes, evidence)
     style.legend(figure)
     return figure
@@ -149,17 +151,21 @@ def _agreement(evidence: ByModel) -> Figure:
 
 
 def _plugin(evidence: ByModel) -> Figure:
-    label = r"Variance of $\sqrt{n}\,(t_n - t_0)$"
-    figure, (axes,) = style.panels(xlabel="Model", ylabel=label, height=2.1)
+    figure, (axes,) = style.panels(xlabel="Model", ylabel="Simulated / predicted", height=1.8)
     for index, (name, text) in enumerate(ESTIMATORS.items()):
-        found = {
-            place + 0.28 * (index - 1): e.measurements[f"variance.plugin.{name}"]
-            for place, e in enumerate(evidence.values())
-            if f"variance.plugin.{name}" in e.measurements
+        found = [e.measurements.get(f"variance.plugin.{name}") for e in evidence.values()]
+        ratios = {
+            place + 0.2 * (index - 1): Measurement(
+                *np.divide([m.computed, m.low, m.high], m.printed)
+            )
+            for place, m in enumerate(found)
+            if m and m.printed
         }
-        places, predicted = np.array(list(found)), [m.printed or np.nan for m in found.values()]
-        axes.hlines(predicted, places - 0.11, places + 0.11, **style.CORRECTED, label="formula")
-        style.bars(axes, places, found.values(), **style.series(index + 2), ls="none", label=text)
+        look = style.series(index + 2)
+        style.bars(axes, list(ratios), ratios.values(), **look, linestyle="none", label=text)
+    axes.axhline(1, **style.CORRECTED)
+    for limit in (0.9, 1.1):
+        axes.axhline(limit, **style.GUIDE, label="10% margin")
     _name_ticks(axes, evidence)
     style.legend(figure, columns=4)
     return figure

@@ -13,8 +13,8 @@ from misclass.replication.study import Arrays
 def simulate(settings: Settings, model: Model, rng: np.random.Generator, replicates: int) -> Arrays:
     """For each sample size, an array with one sample from θG + (1 - θ)H in each row."""
     counts = dict.fromkeys(settings.sizes, settings.thinned(replicates))
-    # Only a limiting variance needs the full count.
-    if model.mixture.limits(model.theta).variance is not None:
+    # Only Theorem 3's variances need the full count, and they need a density at the cut.
+    if model.mixture.limits(model.theta).ratio_density:
         counts[settings.n] = replicates
     return {
         str(n): _narrowed(model.mixture.sample(model.theta, (count, n), rng=rng))

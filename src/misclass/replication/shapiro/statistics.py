@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from misclass.mixture.inputs import Floats
 from misclass.mixture.model import Mixture
@@ -16,7 +17,7 @@ class Statistic:
     """A function Q of x and its log ratio, with Q's mean and variance under G and under H."""
 
     formula: str
-    function: Callable[[Floats, Floats], Floats]
+    function: Callable[[Floats, Floats], ArrayLike]
     under_g: Moments
     under_h: Moments
 
@@ -42,7 +43,7 @@ class Statistic:
 def statistics(mixture: Mixture) -> dict[str, Statistic]:
     """An "indicator", which every model has, and a "power" of x if one of the first two serves."""
     g, h = ((float(p), float(p * (1 - p))) for p in mixture.tails(0.0))
-    found = {"indicator": Statistic("1{y > 1}", lambda x, log_ratio: 1.0 * (log_ratio > 0), g, h)}
+    found = {"indicator": Statistic("1{y > 1}", lambda x, log_ratio: log_ratio > 0, g, h)}
     with np.errstate(all="ignore"):
         for make in (_first_power, _second_power):
             if (power := make(mixture)).usable:

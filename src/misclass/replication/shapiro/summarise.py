@@ -17,7 +17,7 @@ from misclass.replication.shapiro.settings import Settings
 from misclass.replication.study import Arrays
 
 BINS = 45
-POINTS = 80
+POINTS = 50
 
 
 def summarise(settings: Settings, model: Model, outcomes: Arrays, limits: Evidence) -> Evidence:

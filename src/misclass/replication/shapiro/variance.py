@@ -3,16 +3,17 @@
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+
 from misclass.mixture.limits import Limits
 from misclass.replication.evidence import Evidence
 from misclass.replication.model import Model
 from misclass.replication.shapiro import printed
 from misclass.replication.shapiro.curves import PSI_LEVELS, limit_shares
-from misclass.replication.shapiro.settings import Settings
 from misclass.replication.shapiro.statistics import Statistic, statistics
 
 
-def variance(settings: Settings, model: Model) -> Evidence:
+def variance(model: Model) -> Evidence:
     """The model's limits. `regular` says whether it meets the conditions of Theorems 3 to 5."""
     limits = model.mixture.limits(model.theta)
     regular = bool(limits.ratio_density) and limits.variance is not None
@@ -38,7 +39,7 @@ def _as_printed(limits: Limits) -> dict[str, float]:
 
 def _predictions(statistic: Statistic, model: Model, regular: bool) -> dict[str, Any]:
     def function(x: Any) -> Any:
-        return statistic.function(x, model.mixture.log_ratio(x))
+        return np.asarray(statistic.function(x, model.mixture.log_ratio(x)), dtype=float)
 
     plugin = model.mixture.plugin_variance(model.theta, function) if regular else None
     return {

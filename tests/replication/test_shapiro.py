@@ -1,0 +1,176 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from oracles.approximations import expansion
+from scipy import integrate, stats
+
+from misclass.mixture.curve import Curve
+from misclass.mixture.expansion import LocalShape
+from misclass.replication.ledger import read_ledger
+from misclass.replication.model import Model, ModelSpec
+from misclass.replication.report import style
+from misclass.replication.shapiro import printed
+from misclass.replication.shapiro.classify import classify
+from misclass.replication.shapiro.figures import figures
+from misclass.replication.shapiro.settings import Settings
+from misclass.replication.shapiro.simulate import simulate
+from misclass.replication.shapiro.summarise import summarise
+from misclass.replication.shapiro.variance import variance
+from misclass.replication.verdicts import judge
+
+LEDGER = read_ledger([Path(__file__).parents[2] / "workflow/claims/shapiro.yaml"])
+SMALL = Settings(replicates=3000, chunk=3000, n=300, larger=[3000], thinning=10)
+TINY = Settings(replicates=40, chunk=40, n=6, larger=[25], thinning=4)
+
+
+def model(g="norm(2, 1)", h="norm(0, 1)", theta=0.3, prior="beta(1, 1)"):
+    return Model(ModelSpec(name=g, g=g, h=h, theta=theta, prior=prior))
+
+
+def classified(settings, model):
+    samples = simulate(settings, model, np.random.default_rng(0), settings.replicates)
+    return classify(settings, model, samples)
+
+
+def study(settings, model):
+    return summarise(settings, model, classified(settings, model), variance(model))
+
+
+def verdicts(id, evidence):
+    claim = LEDGER.claim(f"shapiro.{id}")
+    return {judge(claim, evidence.measurements[name]).verdict for name in claim.measurement}
+
+
+@pytest.fixture(scope="module")
+def separated():
+    return classified(SMALL, model()), variance(model())
+
+
+@pytest.mark.parametrize("id", ["eq4.2", "lemma3", "lemma3.shares", "theorem5.bound"])
+def test_a_misprint_is_refuted_and_its_correction_reproduced(separated, id):
+    evidence = summarise(SMALL, model(), *separated)
+    assert verdicts(id, evidence) == {"refuted"}
+    assert verdicts(f"{id}.corrected", evidence) == {"reproduced"}
+
+
+@pytest.mark.parametrize(
+    ("limit", "factor", "ids"),
+    [
+        ("proportion", 0.3 / 0.2694, ["theorem2", "theorem2.concentration", "theorem2.degenerate"]),
+        ("proportion", 0.3 / 0.2694, ["theorem3.mean", "lemma4", "hannan_robbins"]),
+        ("variance", 0.7, ["theorem3.corrected", "hannan_robbins.variance"]),
+        ("residual_variance", 1.5, ["theorem3.remark.corrected"]),
+        ("fisher_information", 2, ["eq4.1", "eq4.1.remainder", "eq4.1.variance"]),
+        ("ratio_density", 2, ["eq4.2.corrected", "eq4.2.shift"]),
+        ("theta", 1.2, ["boes", "boes.consistency"]),
+    ],
+)
+def test_a_wrong_limit_is_refuted(separated, limit, factor, ids):
+    outcomes, limits = separated
+    wrong = replace(limits, data=limits.data | {limit: factor * limits.data[limit]})
+    good, bad = (summarise(SMALL, model(), outcomes, each) for each in (limits, wrong))
+    for id in ids:
+        assert "refuted" not in verdicts(id, good)
+        assert verdicts(id, bad) == {"refuted"}, id
+
+
+def test_a_share_that_is_not_normal_is_refuted(separated):
+    outcomes, limits = separated
+    skewed = outcomes | {"300.count.exact": np.abs(outcomes["300.count.exact"] - 81) ** 2 // 9}
+    evidence = summarise(SMALL, model(), skewed, limits)
+    assert verdicts("theorem3.normality", evidence) == {"refuted"}
+
+
+def test_an_expansion_that_ignores_the_prior_is_refuted(monkeypatch):
+    def without_prior(shape):
+        return Curve.taylor(shape.theta, 3 * shape.skew * shape.variance**2, shape.variance / 2)
+
+    monkeypatch.setattr(LocalShape, "expansion", without_prior)
+    settings = Settings(replicates=100, chunk=100, n=500, larger=[3000], thinning=1)
+    evidence = study(settings, model(prior="beta(1, 8)"))
+    for id in ("lemma3", "theorem4", "theorem4.remark", "theorem5"):
+        assert verdicts(f"{id}.corrected", evidence) == {"refuted"}, id
+
+
+def test_the_printed_coefficient_is_the_papers():
+    sample = np.random.default_rng(0).normal(-0.5, 2, (1, 30))
+    shape = LocalShape.at(sample, np.array([0.4]), stats.beta(2, 6))
+    expected = expansion(sample[0], 0.4, lambda t: t * (1 - t) ** 5, factors=(1, 2, 1))
+    assert printed.expansion(shape).at(sample)[0] == pytest.approx(expected, abs=1e-9)
+
+
+def test_the_printed_variances_are_the_papers(separated):
+    k, cut = 7 / 3, 1 + np.log(7 / 3) / 2
+    g, h = stats.norm(2), stats.norm()
+
+    def f(x):
+        return 0.3 * g.pdf(x) + 0.7 * h.pdf(x)
+
+    fisher = integrate.quad(lambda x: (g.pdf(x) - h.pdf(x)) ** 2 / f(x), -12, 14)[0]
+    share, density = 0.3 * g.sf(cut) + 0.7 * h.sf(cut), f(cut) / (2 * k)
+    count, gap = share * (1 - share), g.cdf(cut) - h.cdf(cut)
+    theorem = count + density**2 / (0.3**4 * fisher) + 2 * density * gap / (0.3**2 * fisher)
+    limits = separated[1].data
+    assert limits["variance_as_printed"] == pytest.approx(theorem)
+    assert limits["residual_variance_as_printed"] == pytest.approx(count + 3 * gap**2 / fisher)
+
+
+def test_the_posterior_moments_are_those_of_direct_integration():
+    x = simulate(TINY, model(), np.random.default_rng(0), TINY.replicates)["25"][0]
+    outcomes = classified(TINY, model())
+    grid = (np.arange(20000) + 0.5) / 20000
+    weight = np.prod(np.outer(grid, np.expm1(2 * x - 2)) + 1, axis=1)
+    square = np.average((grid - grid[weight.argmax()]) ** 2, weights=weight)
+    assert outcomes["25.gap.square"][0] == pytest.approx(square, rel=1e-3)
+    near = np.average(abs(grid - 0.3) < 0.05, weights=weight)
+    assert outcomes["25.mass_near"][0] == pytest.approx(near, rel=1e-5)
+
+
+def test_undefined_samples_are_counted_against_a_claim():
+    evidence = study(TINY, model(theta=0.02))
+    sizes, agreed = evidence.data["sizes"], evidence.measurements["within_one.expansion.corrected"]
+    assert [size["replicates"] for size in sizes] == [40, 10]
+    assert 0 < sizes[1]["mle"] <= sizes[1]["expansion"] == agreed.undefined
+    assert agreed.replicates == 10
+    assert agreed.computed <= 1 - agreed.undefined / 10
+
+
+def test_an_atom_at_the_cut_splits_the_samples_and_has_no_variance():
+    evidence = study(SMALL, model("binom(3, 0.75)", "binom(3, 0.25)", 0.25))
+    assert verdicts("theorem2.atom", evidence) == {"reproduced"}
+    assert verdicts("section7.degenerate", evidence) == {"reproduced"}
+    assert verdicts("theorem2", evidence) == {"refuted"}
+    assert "variance.corrected" not in evidence.measurements
+
+
+def test_awkward_models_get_evidence_and_figures():
+    regular = {
+        model("cauchy(3, 1)", "cauchy(0, 1)"): True,
+        model("norm(1e6, 3)", "norm(1e6, 1)", 0.9, "beta(0.5, 0.5)"): False,
+        model("norm(1, 1)", prior="uniform(0.6, 0.3)"): True,
+        model("laplace(0.5, 1)", "laplace(0, 1)", 0.1): False,
+        model("uniform(0, 2)", "uniform(1, 2)", 0.4): False,
+        model("poisson(5)", "poisson(2)"): False,
+    }
+    evidence = {each.name: study(TINY, each) for each in regular}
+    assert [e.data["limits"]["regular"] for e in evidence.values()] == list(regular.values())
+    with style.styled():
+        drawn = figures(evidence)
+        assert all(style.svg(figure).startswith(b"<?xml") for figure in drawn.values())
+    assert len(drawn["limit"].axes) == len(regular)
+
+
+@pytest.mark.parametrize("larger", [[], [3]])
+def test_one_replicate_reproduces_no_simulated_claim(larger):
+    evidence = study(Settings(replicates=1, chunk=1, n=2, larger=larger, thinning=1), model())
+    for claim in LEDGER.claims:
+        for name in set(claim.measurement) - {"atom.jumps"}:
+            if evidence.measurements[name].replicates is not None:
+                assert judge(claim, evidence.measurements[name]).verdict != "reproduced", claim.id
+
+
+def test_sizes_must_increase():
+    with pytest.raises(ValueError, match="larger must increase from n = 50"):
+        Settings(replicates=1, chunk=1, n=50, larger=[50], thinning=1)
