@@ -6,7 +6,7 @@ Theorem 3 describes how $t_n$ varies around $t_0$. Its proof first replaces the 
 
 === The sign in (4.2)
 
-We compute both sides of each equation in every sample of the largest size, and regress the left side on the printed sum.
+We compute both sides of each equation in every sample of the largest size, and regress the left side on the printed sum. The statement after (4.2) is tested between $u = -1 slash 4$ and $u = 1 slash 4$, as is Lemma 2.
 
 <% call claim("shapiro.eq4.2") %>
 $ & sqrt(n) (W_(n - [n t_0]) - k) \ & quad approx 1 / (sqrt(n) tilde(f)(k)) sum_i (bb(1){y_i <= k} - (1 - t_0)) $

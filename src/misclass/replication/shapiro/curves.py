@@ -21,7 +21,7 @@ PSI_LEVELS = np.arange(1, 1000) / 1000
 SHARES = np.linspace(0.01, 0.99, 50)
 # Lemma 1's δ, the u of Lemma 2 and of W_n(u), and Lemma 3's log(w/k) from a to c.
 DELTA = 0.05
-U = np.array([-0.5, 0.0, 0.5])
+U = np.array([-0.25, 0.0, 0.25])
 LOG_WINDOW = np.linspace(-2, 2, 9)
 # A central difference over this step in log w is right to 1e-8.
 STEP = 1e-3
