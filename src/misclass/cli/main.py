@@ -1,18 +1,21 @@
 """The `misclass` command: parse the arguments, run a subcommand, report what went wrong."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-# Each is a module of this package with `add_arguments(parser)` and `run(args)`. Only the one that
-# is asked for is imported, so that `--help` loads nothing heavy.
+from misclass.cli import options, replicate
+
+# Each is a module of this package with a `run(args)`, imported only once the arguments are parsed,
+# so that `--help` loads nothing heavy.
 COMMANDS = {
-    "classify": "label each row of a table as g or h",
-    "error": "estimate a fixed rule's error rates from a labelled test set",
-    "replicate": "replicate both papers and build the report",
+    "classify": ("label each row of a table as g or h", options.add_classify),
+    "error": ("estimate a fixed rule's error rates from a labelled test set", options.add_error),
+    "replicate": ("replicate both papers and build the report", replicate.add_arguments),
 }
 
 
@@ -23,14 +26,19 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line and return its exit status."""
-    arguments = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A console that has no θ must not lose the whole summary.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        args = _parser(arguments[:1]).parse_args(arguments)
-        return int(args.run(args))
+        return _run(argv)
     except SystemExit as stop:
         return int(stop.code or 0)
     except KeyboardInterrupt:
         return 130
+    except RuntimeError as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):  # Ctrl-C during a DuckDB query
+            return 130
+        raise
     except BrokenPipeError:
         # The reader left early, as `head` does. Python would complain again on its last flush.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -39,28 +47,34 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except ValueError as error:
         return _fail(str(error))
+    except MemoryError:
+        return _fail("out of memory")
 
 
-def _parser(chosen: list[str]) -> argparse.ArgumentParser:
+def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="misclass",
         description="Classify a batch drawn from two known populations, and estimate error rates.",
     )
-    if chosen == ["--version"]:
-        from importlib.metadata import version  # slow to import, so only on request
-
-        number = version("misclass")
-    else:
-        number = ""
-    parser.add_argument("--version", action="version", version=f"misclass {number}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
-        if name in chosen:
-            module = import_module(f"misclass.cli.{name}")
-            module.add_arguments(command)
-            command.set_defaults(run=module.run)
+    parser.add_argument("--version", action="store_true", help="print the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
+    for name, (summary, add_arguments) in COMMANDS.items():
+        description = f"{summary.capitalize()}."
+        add_arguments(commands.add_parser(name, help=summary, description=description))
     return parser
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    parser = _parser()
+    args = parser.parse_args(argv)
+    if args.version:
+        print("misclass", import_module("importlib.metadata").version("misclass"))
+        return 0
+    if args.command is None:
+        parser.error(f"name a command: {', '.join(COMMANDS)}")
+    status = int(import_module(f"misclass.cli.{args.command}").run(args))
+    sys.stdout.flush()
+    return status
 
 
 def _fail(message: str) -> int:

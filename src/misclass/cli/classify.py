@@ -1,0 +1,147 @@
+"""`misclass classify`: read a table, classify its rows, and write it back with the result."""
+
+import sys
+from argparse import Namespace
+from contextlib import ExitStack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from misclass.cli import files, summary
+from misclass.cli.batches import Outcome, Rows, classify_rows
+from misclass.cli.method import Method, choose, to_evidence
+from misclass.cli.numeric import numbers
+from misclass.cli.options import check_classify
+from misclass.cli.printing import print_json, print_notes
+from misclass.cli.progress import Progress
+from misclass.cli.reading import Layout, read_table
+from misclass.cli.table import Table, folded, shown
+from misclass.cli.writing import write_table
+
+MISFIT_STATUS = 3
+OPTION = "--keep-missing to keep such rows unlabelled"
+
+
+def run(args: Namespace) -> int:
+    """Classify the file, write what was asked for, and print the summary."""
+    check_classify(args)
+    table_format = args.out and files.output_format(args.out, files.TABLE_FORMATS)
+    plot_format = args.plot and files.output_format(args.plot, files.PLOT_FORMATS)
+    files.check_outputs(_given(args.out, args.plot), _given(args.file, args.reference))
+    layout = Layout(args.format, args.encoding, args.separator, args.sheet, args.keep_missing)
+    # The stack puts the outputs in place together, after the progress line is erased.
+    with (
+        ExitStack() as outputs,
+        Progress(["reading", "classifying", "writing"]) as progress,
+        read_table(args.file, _given(args.column, args.by), layout) as table,
+    ):
+        names = _new_names(table, args.prefix) if args.out else []
+        method = choose(args, table.notes)
+        rows, used = _rows(table, method, args)
+        progress.begin("classifying")
+        outcome = classify_rows(rows, method, args.level, progress.advance)
+        refused = not args.allow_misfit and any(b.fit and b.fit.misfit for b in outcome.batches)
+        progress.begin("writing")
+        if args.out and not refused:
+            added = {
+                "probability": _spread(outcome.probability, used, np.nan),
+                "label": _spread(outcome.labels.view(np.int8), used, 0),
+            }
+            draft = outputs.enter_context(files.whole(args.out))
+            write_table(table, names, added, draft, table_format, progress.advance)
+        if args.plot:
+            from misclass.cli import plot
+
+            figure = plot.draw(rows, outcome, method, args, table.notes)
+            plot.save(figure, outputs.enter_context(files.whole(args.plot)), plot_format)
+    if refused:
+        return _refuse(outcome, args)
+    _report(outcome, used.size - rows.values.size, method, args, table.notes)
+    return 0
+
+
+def _given(*values: str | None) -> list[str]:
+    return [value for value in values if value is not None]
+
+
+def _new_names(table: Table, prefix: str) -> list[str]:
+    names = [prefix + "probability", prefix + "label"]
+    for name in table.names:
+        if folded(name) in map(folded, names):
+            raise ValueError(
+                f"{table.source} already has a column {shown(name)}, which is never overwritten.\n"
+                f"Pass --prefix new_{prefix} to add new_{names[0]} and new_{names[1]}."
+            )
+    return names
+
+
+def _rows(table: Table, method: Method, args: Namespace) -> tuple[Rows, NDArray[np.bool_]]:
+    """The rows that can be classified, and where they are in the table."""
+    column = table.find(args.column)
+    values = numbers(table, column, args.decimal)
+    used = ~np.isnan(values)
+    if not args.keep_missing:
+        table.require(used, column, "a number", OPTION)
+    names: list[str | None] = [None]
+    codes = np.zeros(values.size, dtype=np.int64)
+    if args.by:
+        texts, codes = table.categories(table.find(args.by))
+        if not args.keep_missing:
+            table.require(codes >= 0, table.find(args.by), "the name of a batch", OPTION)
+        _note_look_alikes(texts, table.notes)
+        used &= codes >= 0
+        names = list(texts)
+    if not used.any():
+        raise ValueError(f"{table.source} has no row to classify in column {shown(args.column)}")
+    if not used.all():
+        values, codes = values[used], codes[used]
+    evidence = to_evidence(table, column, values, used, args, method.model)
+    return Rows(values, evidence, names, codes), used
+
+
+def _note_look_alikes(names: list[str], notes: list[str]) -> None:
+    """A typing slip splits a batch. But ids can differ in case alone, so they are not merged."""
+    seen: dict[str, str] = {}
+    for name in names:
+        if (other := seen.setdefault(folded(name).rstrip("."), name)) != name:
+            notes.append(f"{shown(other)} and {shown(name)} look alike but are separate batches")
+            return
+
+
+def _spread(
+    values: NDArray[np.generic], used: NDArray[np.bool_], fill: float
+) -> NDArray[np.generic]:
+    """The values of the used rows, among all rows."""
+    if values.size == used.size:
+        return values
+    spread = np.full(used.size, fill, dtype=values.dtype)
+    spread[used] = values
+    return spread
+
+
+def _refuse(outcome: Outcome, args: Namespace) -> int:
+    if args.json:
+        print_json(summary.misfit_as_json(outcome.batches, args))
+    look = f"see {args.plot}" if args.plot else "draw it with --plot"
+    print(
+        f"misclass: error: {summary.describe_fit(outcome.batches)}\n"
+        f"No labels were written. Correct the model ({look}), or pass --allow-misfit.",
+        file=sys.stderr,
+    )
+    return MISFIT_STATUS
+
+
+def _report(
+    outcome: Outcome, unlabelled: int, method: Method, args: Namespace, notes: list[str]
+) -> None:
+    if undefined := sum(batch.undefined for batch in outcome.batches):
+        notes.append(
+            f"{undefined:,} batch(es) lie outside the {args.rule} rule's theory and were labelled "
+            "as if the estimate of θ were exact; --rule exact has no such limit"
+        )
+    if args.json:
+        print_json(summary.as_json(outcome.batches, unlabelled, args) | {"notes": notes})
+    else:
+        stream = sys.stderr if args.out == files.STANDARD_STREAM else sys.stdout
+        print(summary.as_text(outcome.batches, unlabelled, method, args), file=stream)
+    print_notes(notes)

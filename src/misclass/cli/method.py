@@ -1,0 +1,151 @@
+"""From the options of `misclass classify` to calls of the library."""
+
+import re
+from argparse import Namespace
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from misclass.cli.labels import labelled_scores
+from misclass.cli.reading import Layout, read_table
+from misclass.cli.table import Table
+from misclass.mixture import bayes
+from misclass.mixture.classification import Costs
+from misclass.mixture.inputs import Floats
+from misclass.mixture.priors import DiscretePrior
+
+if TYPE_CHECKING:
+    from misclass.mixture.calibration import Calibration
+    from misclass.mixture.goodness import Goodness
+    from misclass.mixture.model import Mixture
+
+# The rest of the library is imported where it is used: log ratios need none of SciPy's slow parts.
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    """How to classify. With a calibration the evidence is a score, and otherwise a log ratio."""
+
+    rule: str
+    prior: Any
+    costs: Costs
+    model: "Mixture | None"
+    calibration: "Calibration | None"
+
+    def posterior(self, evidence: Floats) -> Any:
+        """The exact rule's result, which holds θ's posterior."""
+        if self.calibration is None:
+            return bayes.classify(evidence, self.prior, costs=self.costs)
+        from misclass.mixture.reference import classify_scores
+
+        return classify_scores(
+            evidence, self.calibration, self.prior, costs=self.costs, on_misfit="ignore"
+        )
+
+    def decide(self, evidence: Floats, posterior: Any) -> tuple[Any, Floats]:
+        """The chosen rule's result, and its cuts on the scale of the evidence."""
+        if self.rule == "exact":
+            return posterior, posterior.cut
+        from misclass.mixture.expansion import classify_expansion
+        from misclass.mixture.plugin import classify_plugin
+
+        line = self.calibration
+        log_ratio = line.log_ratio(evidence) if line else evidence
+        if self.rule == "plugin":
+            fit = classify_plugin(log_ratio, costs=self.costs)
+        else:
+            fit = classify_expansion(log_ratio, self.prior, costs=self.costs)
+        return fit, (fit.cut - line.intercept) / line.slope if line else fit.cut
+
+    def goodness(self, values: Floats, posterior: Any) -> "Goodness | None":
+        """The test of fit, if there is a model or a reference to test."""
+        if self.model is None:
+            return posterior.goodness if self.calibration else None
+        from misclass.mixture.goodness import goodness_of_fit
+
+        return goodness_of_fit(values, self.model)
+
+
+def choose(args: Namespace, notes: list[str]) -> Method:
+    """The method that the options ask for. This reads the reference, if there is one."""
+    prior, model = _prior(args.prior), None
+    if args.g:
+        from misclass.mixture.model import Mixture
+
+        model = Mixture(_distribution("--g", args.g), _distribution("--h", args.h))
+    calibration = _calibrate(args, notes) if args.reference else None
+    return Method(args.rule, prior, tuple(args.costs), model, calibration)
+
+
+def to_evidence(
+    table: Table,
+    column: int,
+    values: Floats,
+    used: NDArray[np.bool_],
+    args: Namespace,
+    model: "Mixture | None" = None,
+) -> Floats:
+    """Log ratios, or scores, for the `used` rows, whose `values` are given. Errors name the row."""
+    if not model and args.scale in (None, "log-ratio"):
+        return values
+    from misclass.mixture import scores
+
+    try:
+        if model:
+            return np.asarray(model.log_ratio(values))
+        if args.scale == "ratio":
+            return scores.from_ratio(values)
+        # With a reference, the calibration's intercept takes the place of the training prior.
+        return scores.from_probability(values, args.train_prior or 0.5)
+    except scores.BadValue as error:
+        position, problem = error.position[-1], error.reason
+    except ValueError as error:
+        if not (found := re.match(r"x\[(\d+)\] is [^,]+, (.*)", str(error))):
+            raise
+        position = int(found[1])
+        problem = f"is {found[2]}" if found[2].startswith("not ") else f"is a value {found[2]}"
+    raise table.fault(int(np.flatnonzero(used)[position]), column, problem)
+
+
+def _calibrate(args: Namespace, notes: list[str]) -> "Calibration":
+    from misclass.mixture.calibration import calibrate
+
+    wanted = [args.reference_score or args.column, args.reference_label or "label"]
+    layout = Layout(encoding=args.encoding, separator=args.separator)
+    with read_table(args.reference, wanted, layout) as table:
+        values, used, truth = labelled_scores(table, wanted, args)
+        if not (truth.is_positive[used].any() and truth.is_negative[used].any()):
+            raise ValueError(f"{table.source} needs scores of both classes")
+        evidence = to_evidence(table, table.find(wanted[0]), values[used], used, args)
+    notes += table.notes
+    return calibrate(evidence, truth.is_positive[used])
+
+
+def _prior(text: str | None) -> Any:
+    if text is None or text.strip().lower() == "uniform":
+        return None
+    if not re.match(r"\s*[-+.\d]", text):
+        return _distribution("--prior", text)
+    # Weights are required in a list, so that 0,1 with a decimal comma is not read as two values.
+    pairs = [part.split(":") for part in text.split(",")] if ":" in text else [[text, "1"]]
+    try:
+        points, weights = np.array([(float(point), float(weight)) for point, weight in pairs]).T
+    except ValueError:
+        raise ValueError(
+            f'--prior {text!r} is not of the form "beta(2,6)", 0.3 or 0.1:3,0.5:1'
+        ) from None
+    try:
+        return DiscretePrior(points, weights)
+    except ValueError as error:
+        raise ValueError(f"--prior: {error}") from None
+
+
+def _distribution(option: str, text: str) -> Any:
+    from misclass.mixture.parsing import parse_distribution
+
+    try:
+        return parse_distribution(text)
+    except ValueError as error:
+        raise ValueError(f"{option}: {error}") from None

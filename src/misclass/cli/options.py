@@ -1,0 +1,135 @@
+"""The arguments of `misclass classify` and `misclass error`. Nothing heavy is imported here."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+
+def add_classify(parser: ArgumentParser) -> None:
+    """Declare the arguments of `misclass classify`."""
+    add = parser.add_argument
+    add("file", metavar="FILE", help="CSV, TSV, Parquet or xlsx; - is standard input")
+    add("--column", required=True, metavar="NAME", help="the column to classify by")
+    add("--by", metavar="NAME", help="a column that splits the rows into batches, each with its θ")
+
+    add = parser.add_argument_group("what the column holds (choose one)").add_argument
+    scales = ["log-ratio", "ratio", "probability"]
+    add("--as", dest="scale", choices=scales, help="log g/h, g/h, or a probability of g")
+    add("--train-prior", type=_share, metavar="P", help="with probability: g's share in training")
+    add("--g", metavar="DIST", help='raw values, where g is a scipy distribution: "norm(2,1)"')
+    add("--h", metavar="DIST", help='and h is another: "norm(0,1)"')
+    add("--reference", metavar="FILE", help="scores, to be calibrated on these labelled ones")
+    add("--reference-score", metavar="NAME", help="the reference's scores (default: as --column)")
+    add("--reference-label", metavar="NAME", help="the reference's true labels (default: label)")
+    add("--positive", metavar="LABEL", help="the reference's label for g (default: 1, true or yes)")
+
+    add = parser.add_argument_group("the rule").add_argument
+    add("--rule", choices=["exact", "expansion", "plugin"], default="exact", help="default: exact")
+    add(
+        "--prior",
+        metavar="PRIOR",
+        help='for θ: "beta(2,6)", a known value such as 0.3, or weighted values such as '
+        "0.1:3,0.5:1 (default: uniform)",
+    )
+    add(
+        "--costs",
+        nargs=2,
+        type=_positive,
+        default=(1.0, 1.0),
+        metavar=("FALSE_G", "FALSE_H"),
+        help="of labelling an h as g, and a g as h (default: 1 1)",
+    )
+    add("--allow-misfit", action="store_true", help="go on even if the model clearly does not fit")
+
+    add = parser.add_argument_group("output").add_argument
+    add("--out", metavar="FILE", help="the labelled table, by its extension; - is standard output")
+    add("--prefix", default="", metavar="TEXT", help="put before the added probability and label")
+    add("--plot", metavar="FILE", help="draw the data, the cut and θ's posterior (png, svg or pdf)")
+    _add_shared(parser, missing="keep rows with no number, unlabelled")
+
+
+def add_error(parser: ArgumentParser) -> None:
+    """Declare the arguments of `misclass error`."""
+    add = parser.add_argument
+    add("file", metavar="FILE", help="CSV, TSV, Parquet or xlsx; - is standard input")
+    add("--score", required=True, metavar="NAME", help="the column of the classifier's scores")
+    add("--label", required=True, metavar="NAME", help="the column of true labels")
+    add("--threshold", type=_number, metavar="T", help="a higher score says positive (default: 0)")
+    add("--positive", metavar="LABEL", help="the positive class (default: 1, true or yes)")
+    add("--sigma", type=_positive, metavar="S", help="the scores' SD in each class, if truly known")
+    _add_shared(parser, missing="leave out rows with no score or no label")
+
+
+def _add_shared(parser: ArgumentParser, missing: str) -> None:
+    add = parser.add_argument
+    add("--level", type=_share, default=0.95, metavar="P", help="of intervals (default: 0.95)")
+    add("--json", action="store_true", help="print the summary as JSON")
+    add = parser.add_argument_group("reading the file").add_argument
+    add("--keep-missing", action="store_true", help=missing)
+    add("--format", choices=["csv", "tsv", "parquet", "xlsx"], help="default: by its extension")
+    add("--sheet", metavar="NAME", help="of a workbook (default: the first)")
+    add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or Windows-1252, as found")
+    add("--separator", type=_separator, metavar="CHAR", help="default: , ; | or tab, as found")
+    add("--decimal", choices=[".", ","], metavar="MARK", help=". or , (default: as found)")
+
+
+def check_classify(args: Namespace) -> None:
+    """Refuse options that leave the column's meaning open, or that would have no effect."""
+    raw = args.g is not None or args.h is not None
+    needs_prior = args.scale == "probability" and not args.reference
+    faults = {
+        "say what the column holds: --as log-ratio, --as ratio, --as probability with "
+        "--train-prior,\n--g and --h for raw values, or --reference for scores": not (
+            args.scale or raw or args.reference
+        ),
+        "--g and --h go together": raw and not (args.g and args.h),
+        "--g and --h do not go with --as or --reference": raw and (args.scale or args.reference),
+        "--as probability needs --train-prior, the share of g in the training data": (
+            needs_prior and not args.train_prior
+        ),
+        "--train-prior goes only with --as probability, and not with --reference": (
+            args.train_prior and not needs_prior
+        ),
+        "--reference-score, --reference-label and --positive need --reference": (
+            not args.reference and (args.reference_score or args.reference_label or args.positive)
+        ),
+        "--rule plugin uses no --prior": args.rule == "plugin" and args.prior,
+        "--json and --out - would share standard output": args.json and args.out == "-",
+        "only one of FILE and --reference can be standard input": (
+            args.file == args.reference == "-"
+        ),
+        "--out, --plot, --by and --prior cannot be empty": (
+            "" in (args.out, args.plot, args.by, args.prior)
+        ),
+    }
+    for message, found in faults.items():
+        if found:
+            raise ValueError(message)
+
+
+def _number(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise ArgumentTypeError(f"{text!r} is not a number such as 0.5")
+    return value
+
+
+def _positive(text: str) -> float:
+    if (value := _number(text)) <= 0:
+        raise ArgumentTypeError(f"{text} is not positive")
+    return value
+
+
+def _share(text: str) -> float:
+    if not 0 < (value := _number(text)) < 1:
+        raise ArgumentTypeError(f"{text} is not strictly between 0 and 1")
+    return value
+
+
+def _separator(text: str) -> str:
+    character = "\t" if text in ("tab", r"\t") else text
+    if len(character) != 1 or character in '"\r\n':
+        raise ArgumentTypeError(f"{text!r} is not one character, or the word tab")
+    return character

@@ -1,0 +1,53 @@
+"""The command as a process: what it imports, how it stops, and what a terminal sees."""
+
+import subprocess
+import sys
+
+import pytest
+
+from misclass.cli import classify as command
+
+SLOW = {"scipy.stats", "scipy.optimize", "pandas", "matplotlib", "openpyxl", "snakemake"}
+
+
+@pytest.mark.parametrize(
+    ("line", "unwanted"),
+    [
+        ("--help", SLOW | {"numpy", "duckdb", "pydantic"}),
+        ("classify in.csv --column z --as log-ratio --out out.csv", SLOW | {"scipy"}),
+    ],
+)
+def test_nothing_slow_is_imported_without_need(tmp_path, line, unwanted):
+    (tmp_path / "in.csv").write_text("z\n1\n-1\n")
+    code = (
+        "import sys; from misclass.cli.main import main; "
+        "status = main(); print(*sys.modules); sys.exit(status)"
+    )
+    arguments = [sys.executable, "-c", code, *line.split()]
+    done = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, check=True)
+    modules = set(done.stdout.splitlines()[-1].split())
+    assert "misclass.cli.options" in modules
+    assert not modules & unwanted
+
+
+def test_usage_errors_are_short(misclass):
+    assert "name a command" in misclass("").refusal
+    assert "--column" in misclass("classify in.csv").refusal
+    assert misclass("--version").out.startswith("misclass 0.")
+
+
+def test_an_interrupt_leaves_nothing(classify, monkeypatch, tmp_path):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(command, "write_table", interrupt)
+    assert classify([1]).status == 130
+    assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
+def test_progress_shows_only_on_a_terminal_and_is_erased(classify, monkeypatch):
+    assert classify([1]).err == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    *lines, erased, rest = classify([1]).err.split("\r")
+    assert "%" in lines[1]
+    assert (erased, rest) == (" " * len(lines[-1]), "")
