@@ -13,7 +13,7 @@ claims:
     expected: reproduced
   - id: sorum_buehler.theorem1.coordinates
     place: Remark after Theorem 1
-    statement: The information in Example 1 changes by 0 when the first observation is dropped from the coordinates in place of the last.
+    statement: The bound does not depend on the coordinates, so in Example 1 the change from dropping the first observation in place of the last is 0.
     measurement: example1.coordinates
     test: within
     printed: 0
@@ -119,7 +119,7 @@ claims:
     error: The last coefficient of Example 1 must not be zero, or the matrix that these formulas invert is singular.
   - id: sorum_buehler.example1.eq15.corrected
     place: Equations (14) and (15)
-    statement: If the last coefficient is not zero, (14) differs by 0 from the conditional score, and V by 0 from n − b²/d.
+    statement: If the last coefficient is not zero, (14) is the conditional score and V is n − b²/d, so the largest discrepancy is 0.
     measurement: [example1.eq14, example1.eq15]
     test: within
     printed: 0
@@ -149,7 +149,7 @@ claims:
     measurement: mean_count
     test: within
     margin: 5%
-    reason: &unbiased There is no bias to cover, and the margin excludes the plug-in estimator, which (25) would be without its factor in m.
+    reason: There is no bias to cover, and the error rates of neighbouring rows differ by far more.
     expected: reproduced
   - id: sorum_buehler.eq18
     place: Equations (18) and (19)
@@ -199,7 +199,7 @@ claims:
     expected: reproduced
   - id: sorum_buehler.eq23
     place: Equations (22) and (23)
-    statement: The Cramér–Rao bound from the error rate's gradient differs by 0 from f²(C)/m, in one dimension as printed and in more.
+    statement: The Cramér–Rao bound is f²(C)/m, in one dimension as printed and in more, so the largest discrepancy is 0.
     measurement: dimensions
     test: within
     printed: 0
@@ -220,7 +220,7 @@ claims:
     measurement: mean_umvu
     test: within
     margin: 5%
-    reason: *unbiased
+    reason: There is no bias to cover, and the margin excludes the plug-in estimator, which is (25) without its factor in m.
     expected: reproduced
   - id: sorum_buehler.eq25.m1
     place: Equation (25)
@@ -231,7 +231,7 @@ claims:
     error: The estimator's formula divides by zero for a single test observation, where the estimator is the plain count.
   - id: sorum_buehler.eq25.m1.corrected
     place: Equation (25)
-    statement: At m = 1 the UMVU estimator differs by 0 from q, and (26) by 0 from the variance of q.
+    statement: At m = 1 the UMVU estimator is q and (26) is the variance of q, so the largest discrepancy is 0.
     measurement: eq25.single
     test: within
     printed: 0
@@ -248,7 +248,7 @@ claims:
     expected: reproduced
   - id: sorum_buehler.eq26.integral
     place: Equation (26)
-    statement: In every row of Table 1, the printed difference of bivariate normal probabilities differs by 0 from the integral that we compute.
+    statement: In every row of Table 1, the printed difference of bivariate normal probabilities equals the integral that we compute, so the largest relative discrepancy is 0.
     measurement: eq26
     test: within
     printed: 0

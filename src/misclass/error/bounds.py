@@ -57,4 +57,4 @@ def _log_mean_density(centre: Floats, width: Floats) -> Floats:
     )
     width = np.where(short, 1.0, width)
     near, far = (special.log_ndtr(sign * width / 2 - np.abs(centre)) for sign in (1, -1))
-    return np.where(short, series, near + np.log(-np.expm1(far - near) / width))
+    return np.asarray(np.where(short, series, near + np.log(-np.expm1(far - near) / width)))

@@ -20,7 +20,7 @@ def reals(values: ArrayLike, name: str) -> Floats:
     try:
         if np.iscomplexobj(values):
             raise TypeError("it holds complex ones")
-        array = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
+        array: Floats = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be real numbers: {error}") from None
     require(~np.isnan(array), array, name)

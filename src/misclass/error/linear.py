@@ -130,7 +130,7 @@ def _pooled(first: Floats, second: Floats) -> Floats:
     # Subtracting a row first makes a constant feature exactly 0, whatever its mean rounds to.
     shifted = (sample - sample[0] for sample in (first, second))
     residuals = np.concatenate([sample - sample.mean(axis=0) for sample in shifted])
-    return residuals.T @ residuals / freedom
+    return np.asarray(residuals.T @ residuals / freedom)
 
 
 def _solve(covariance: Floats, difference: Floats) -> Floats:

@@ -54,11 +54,13 @@ def _bounds(evidence: Evidence) -> Figure:
     figure, (panel,) = style.panels(xlabel="Distance $c$", ylabel="Bound / UMVU variance", height=2)
     curves = evidence.data["curves"]
     panel.axhline(1, **style.GUIDE)
-    for name, label, look in (
-        ("chapman_robbins", "Chapman–Robbins (5)", {"color": style.BLUE}),
-        ("bound", "Cramér–Rao (23)", {"color": style.ORANGE, "linestyle": "-."}),
+    for name, label, colour, line in (
+        ("chapman_robbins", "Chapman–Robbins (5)", style.BLUE, "-"),
+        ("bound", "Cramér–Rao (23)", style.ORANGE, "-."),
     ):
-        panel.plot(curves["c"], np.divide(curves[name], curves["umvu"]), label=label, **look)
+        panel.plot(
+            curves["c"], np.divide(curves[name], curves["umvu"]), line, color=colour, label=label
+        )
     style.legend(figure)
     return figure
 
