@@ -78,7 +78,7 @@ def required_sizes(error_rate: float, standard_error: float) -> RequiredSizes:
 def unknown_variance(c: float, m: int) -> float:
     """Return the variance of the UMVU estimator for m ≥ 3 margins from N(c, σ²), σ unknown.
 
-    It has no closed form. This integrates over the independent mean and SD, to about 5 digits.
+    It has no closed form. This integrates over the independent mean and SD, to 3 digits or more.
 
     Examples
     --------
