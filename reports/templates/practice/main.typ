@@ -5,14 +5,14 @@
 
 *Aim.* Shapiro's results are limits, and a user has one batch of a given size. We ask how many errors each rule makes at that size, and how much a prior helps or harms.
 
-*Design.* For each model we draw samples of size << sizes|series >> (<< first.data.replicates|series >> of them) and give every rule the same ones. The _good_ prior is a beta density that peaks at the true $theta$. The _bad_ prior peaks one half away from it. Each is worth << settings.prior_weight|sig(3) >> labelled observations. The rules are:
+*Design.* For each model we draw samples of size << sizes|series >>, and give every rule the same ones. The smallest size has << first.data.replicates[0]|counted("sample") >> and the largest << first.data.replicates[-1] >>. The _good_ prior is a beta density that peaks at the true $theta$. The _bad_ prior peaks one half away from it. Each is worth << settings.prior_weight|sig(3) >> labelled observations. The rules are:
 
 - the _exact_ Bayes rule, with those priors and the uniform one;
 - its _expansion_ at the MLE (section 5, with the corrected $gamma_2$), and the same after two _Newton_ steps from a moment estimate (section 6);
 - the _plug-in_ rule (section 7), at the MLE and at the moment estimate, which here uses the share of values with $y > 1$;
 - the _limit_ at the MLE, which gives to $g$ the $n t_0 (hat(theta))$ values with the largest ratios.
 
-No rule can beat the one that knows $theta$. A rule's _regret_ is its error rate minus that rule's.
+On average no rule can beat the one that knows $theta$. A rule's _regret_ is its error rate minus that rule's.
 
 <% call derivation("Regret without the labels") %>
 Given the sample, value $i$ comes from $g$ with probability $p_i = Psi(y_i, theta)$. The better label for it is wrong with probability $min(p_i, 1 - p_i)$, and the other label costs $abs(2 p_i - 1)$ more. So a sample's regret is
@@ -24,7 +24,7 @@ gives the rule's own error rate.
 
 <% call figure("regret", alt="One panel for each model shows the regret of five rules against the sample size, on logarithmic axes.") %>
 The cost of not knowing $theta$.
-<% if reproduced("practice.good_prior", "practice.rates_converge") %>The choice of rule and prior matters on small batches, and hardly at all on large ones.<% endif %>
+<% if reproduced("practice.good_prior", "practice.rates_converge") %>The Bayes and plug-in rules differ on small batches, and hardly at all on large ones.<% endif %>
 Bars are 99.9% Monte Carlo intervals. The vertical scale is linear below 0.01.
 <% endcall %>
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
 from misclass.mixture.distributions import Distribution, is_discrete, parameters, shape_names
@@ -53,7 +54,8 @@ def log_ratio(g: Distribution, h: Distribution, x: Floats) -> Floats:
         # Counts repeat, and looking one up costs far less than SciPy's log-gamma functions.
         low, high = x.min(), x.max()
         if high - low < _BLOCK - 1 and (x == np.floor(x)).all():
-            return _direct(g, h, low + np.arange(high - low + 1))[(x - low).astype(np.intp)]
+            table = _direct(g, h, low + np.arange(high - low + 1))
+            return np.asarray(table[(x - low).astype(np.intp)])
     formula = _normal_log_ratio if g.dist.name == h.dist.name == "norm" else _direct
     ratio = np.empty(x.size)
     with np.errstate(all="ignore"):
@@ -76,6 +78,22 @@ def _direct(g: Distribution, h: Distribution, x: Floats) -> Floats:
     return ratio
 
 
+def identical(g: Distribution, h: Distribution) -> bool:
+    """Whether g and h are one distribution to within rounding, whatever their families."""
+    # The second look is dearer, and only a pair that passes the first needs it.
+    return all(_agree_at_quantiles(g, h, points) for points in (3, 301))
+
+
+def _agree_at_quantiles(g: Distribution, h: Distribution, points: int) -> bool:
+    # Uneven levels keep the quantiles off the round numbers where densities jump.
+    levels = (np.arange(points) + 0.382) / points
+    with np.errstate(all="ignore"):
+        x = np.concatenate([g.ppf(levels), h.ppf(levels)])
+        gaps = [np.nanmax(abs(gap), initial=0) for gap in (g.cdf(x) - h.cdf(x), log_ratio(g, h, x))]
+    # SciPy computes some cdfs by quadrature, and some densities with cancellation, but not both.
+    return bool(min(gaps) < 1e-13 and max(gaps) < 1e-7)
+
+
 def why_undefined(g: Distribution, h: Distribution, value: float) -> str:
     """The end of a sentence on a value whose log ratio is nan."""
     x = np.array([value])
@@ -84,7 +102,7 @@ def why_undefined(g: Distribution, h: Distribution, value: float) -> str:
     return "which neither g nor h allows"
 
 
-def _inside(distribution: Distribution, x: Floats) -> np.typing.NDArray[np.bool_]:
+def _inside(distribution: Distribution, x: Floats) -> NDArray[np.bool_]:
     low, high = distribution.support()
     if is_discrete(distribution):
         return np.asarray((low <= x) & (x <= high) & (x % 1 == 0))
@@ -111,11 +129,11 @@ def _ratio_at_poles(g: Distribution, h: Distribution, x: Floats) -> Floats:
 
 def _too_small_to_compare(
     distribution: Distribution, x: Floats, own: Floats, other: Floats
-) -> np.typing.NDArray[np.bool_]:
+) -> NDArray[np.bool_]:
     """Where a density may have underflowed to zero and yet be the larger of the two."""
     family = distribution.dist
     method = "_logpmf" if is_discrete(distribution) else "_logpdf"
     inherited = getattr(family, method).__qualname__.startswith("rv_")
     if not inherited or family.name in _TAILS or np.isfinite(distribution.support()).all():
         return np.zeros(x.shape, dtype=bool)
-    return (own == -np.inf) & (other < UNDERFLOW) & _inside(distribution, x)
+    return _inside(distribution, x) & np.isneginf(own) & (other < UNDERFLOW)

@@ -24,9 +24,7 @@ _DISCRETE = (
 )
 _GAP = "A6 and A7 fail: the ratio takes no values near the cut."
 _JUMP = "A7 fails: the ratio's density jumps at the cut."
-_POLE = (
-    "A7 fails: the ratio's density at the cut is unbounded, zero or too rough to compute."
-)
+_POLE = "A7 fails: the ratio's density at the cut is unbounded, zero or too rough to compute."
 
 
 @dataclass(frozen=True)
@@ -140,9 +138,7 @@ def _integrals(theta: float, log_ratio: Floats, mass: Floats, above: Mask) -> Li
     return Limits(theta, upper, float((mass * score) @ score), upper * lower, separation)
 
 
-def _with_variances(
-    found: Limits, log_ratio_density: float, nodes: Nodes, above: Mask
-) -> Limits:
+def _with_variances(found: Limits, log_ratio_density: float, nodes: Nodes, above: Mask) -> Limits:
     theta, information = found.theta, found.fisher_information
     sensitivity = log_ratio_density / (theta * (1 - theta))
     from_estimate = sensitivity * (sensitivity + 2 * found.separation) / information

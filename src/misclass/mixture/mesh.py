@@ -76,7 +76,8 @@ def roughness(values: Floats) -> Floats:
 
 def build(axis: Axis, statistic: Statistic | None = None) -> Cells:
     """Cells that resolve g, h and `statistic`, or a ValueError if their masses are not both 1."""
-    cells, done, count = _first_cells(axis), [], 0
+    cells, count = _first_cells(axis), 0
+    done: list[Cells] = []
     while cells.ray.size:
         with np.errstate(all="ignore"):
             split = _unresolved(axis, cells, statistic, siblings=bool(done))

@@ -52,8 +52,7 @@ class Mixture:
             raise ValueError(
                 f"g and h must be both continuous or both discrete, but only {which} is discrete"
             )
-        # The second look is dearer, and only a pair that passes the first needs it.
-        if all(_agree(self.g, self.h, points) for points in (3, 301)):
+        if densities.identical(self.g, self.h):
             raise ValueError("g and h are the same distribution, so no data can tell them apart")
 
     @property
@@ -93,10 +92,14 @@ class Mixture:
         """The draws of `sample`, and the paper's Z*: True for each that came from g."""
         share, generator = _shares(theta), np.random.default_rng(rng)
         try:
-            x = np.empty(size)
+            x = np.empty(tuple(np.atleast_1d(size)))
         except (TypeError, ValueError):
             raise ValueError(f"size must be a count or a tuple of counts, not {size!r}") from None
-        from_g = generator.random(size) < np.broadcast_to(share, x.shape)
+        try:
+            share = np.broadcast_to(share, x.shape)
+        except ValueError:
+            raise ValueError(f"theta of shape {share.shape} does not fit size {size}") from None
+        from_g = generator.random(x.shape) < share
         for distribution, chosen in ((self.g, from_g), (self.h, ~from_g)):
             places = np.flatnonzero(chosen)
             x.reshape(-1)[places] = distribution.rvs(size=places.size, random_state=generator)
@@ -179,18 +182,6 @@ class Mixture:
             return enumerate_pair(self.g, self.h)
         axis = lay_out(self.g, self.h)
         return ratio_law.ContinuousLaw(axis, mesh.build(axis))
-
-
-def _agree(g: Distribution, h: Distribution, points: int) -> bool:
-    """Whether g and h have one density and cdf at their quantiles, whatever their families."""
-    # Uneven levels keep the quantiles off the round numbers where densities jump.
-    levels = (np.arange(points) + 0.382) / points
-    with np.errstate(all="ignore"):
-        x = np.concatenate([g.ppf(levels), h.ppf(levels)])
-        if not np.allclose(g.cdf(x), h.cdf(x), rtol=0, atol=1e-12):
-            return False
-        ratio = densities.log_ratio(g, h, x)
-    return not (abs(ratio) > 1e-9).any()
 
 
 def _numbers(values: ArrayLike, name: str) -> Floats:

@@ -129,4 +129,4 @@ class ContinuousLaw:
         found = find_root(excess, tuple(bracket), args=(ray, cut), tolerances=tolerances)
         # Rounding can spoil a bracket only when the root is at one of its ends.
         nearer = np.where(abs(found.f_bracket[0]) < abs(found.f_bracket[1]), *found.bracket)
-        return np.where(found.success, found.x, nearer)
+        return np.asarray(np.where(found.success, found.x, nearer))

@@ -23,6 +23,8 @@ def figures(evidence: dict[str, Evidence]) -> dict[str, Figure]:
 
 def _regret(evidence: dict[str, Evidence]) -> Figure:
     figure, axes = style.panels(list(evidence), xlabel=_SIZE, ylabel="Regret (percentage points)")
+    curves = (found.data["rules"][rule]["regret"] for found in evidence.values() for rule in _SHOWN)
+    highest = max(100 * regret.computed for curve in curves for regret in curve)
     for panel, found in zip(axes, evidence.values(), strict=True):
         sizes = found.data["sizes"]
         for index, rule in enumerate(_SHOWN):
@@ -31,7 +33,7 @@ def _regret(evidence: dict[str, Evidence]) -> Figure:
         # Linear below 0.01, since a discrete model's regret reaches zero.
         panel.set_yscale("symlog", linthresh=0.01, linscale=0.5)
         panel.set_yticks([0, 0.01, 0.1, 1, 10], ["0", "0.01", "0.1", "1", "10"])
-        panel.set_ylim(-0.002, 100)
+        panel.set_ylim(-0.002, 1.5 * max(10, highest))
         style.size_axis(panel, sizes)
     style.legend(figure)
     return figure

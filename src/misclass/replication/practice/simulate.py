@@ -26,7 +26,7 @@ def simulate(settings: Settings, model: Model, rng: np.random.Generator, replica
     """Each sample's outcomes, under the keys "SIZE.OUTCOME.RULE"."""
     shapes = prior_shapes(model.theta, settings.prior_weight)
     priors = {name: stats.beta(*shape) for name, shape in shapes.items()}
-    outcomes = {}
+    outcomes: dict[str, Any] = {}
     for n in settings.sizes:
         size = math.ceil(replicates * settings.share(n)), n
         x, from_g = model.mixture.sample_labelled(model.theta, size, rng=rng)

@@ -34,7 +34,7 @@ def usable_from(
     """The first size from which every interval lies within its margin, if there is one."""
     start = None
     for n, spread, coverage in reversed(list(zip(sizes, spreads, coverages, strict=True))):
-        close = 1 - SPREAD_MARGIN <= spread.low and spread.high <= 1 + SPREAD_MARGIN
+        close = max(1 - spread.low, spread.high - 1) <= SPREAD_MARGIN
         if not (close and coverage.low >= LEAST_COVERAGE):
             break
         start = n
