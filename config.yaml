@@ -44,3 +44,15 @@ studies:
     chunk: 12000
     sizes: [5, 10, 20, 50, 100, 300, 1000]
     prior_weight: 10  # the good and the bad prior are each worth this many labelled observations
+  theory:
+    replicates: 8000  # samples of each size, for the gaps of Lemma 5
+    chunk: 8000
+    sizes: [100, 500, 2500]
+    enumerated: 10  # the size at which Theorem 1 is checked against every labelling
+    thinning: 25  # Theorem 1 and Proposition 1 get one replicate in every 25
+  unknown:
+    replicates: 36  # samples of each size from each of three families
+    chunk: 36
+    sizes: [1000, 5000, 25000]
+    enumerated: 10  # the size at which the cut is checked against every labelling
+    normality_replicates: 2000  # with fewer, the normality of t_n is not judged

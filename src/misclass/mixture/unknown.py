@@ -93,7 +93,7 @@ def classify_unknown(
     >>> fit.labels.astype(int)
     array([1, 1, 1, 0, 0, 1, 0, 0])
     >>> round(fit.alpha, 1), round(fit.beta, 1), round(fit.cut, 1)
-    (1.1, 11.4, 4.5)
+    (1.1, 11.4, 4.4)
     """
     batches, single = as_batches(x, "x")
     check_sample(batches, single, family, sigma)

@@ -63,7 +63,8 @@ def _poisson_log_density(x: Floats, y: Floats) -> Floats:
 
 def _poisson_gain(x: float | Floats, y: Floats, shift: Floats) -> Floats:
     mean = np.exp(y)
-    return (x - mean) * shift - mean * (np.expm1(shift) - shift)
+    gain: Floats = (x - mean) * shift - mean * (np.expm1(shift) - shift)
+    return gain
 
 
 def _exponential_follow(lower: Floats, upper: Floats, shift: Floats) -> Floats:
@@ -72,7 +73,8 @@ def _exponential_follow(lower: Floats, upper: Floats, shift: Floats) -> Floats:
 
 def _exponential_second_peak(logit: Floats, lower: Floats, upper: Floats) -> Floats:
     """α stays finite as β grows, so that even a θ near 1 comes back to 1/2, near this shift."""
-    return np.logaddexp(lower - upper, logit) - np.log(-np.expm1(lower - upper))
+    shift: Floats = np.logaddexp(lower - upper, logit) - np.log(-np.expm1(lower - upper))
+    return shift
 
 
 FAMILIES = {

@@ -32,7 +32,7 @@ class Panels:
         parts = np.split(at_nodes, ends[:-1])
         for i, piece in enumerate(self.pieces):
             if piece.size > self.order:
-                parts[i] = chebyshev.chebval(_centred(piece), transform @ parts[i])
+                parts[i] = np.asarray(chebyshev.chebval(_centred(piece), transform @ parts[i]))
         return np.concatenate(parts)
 
 
@@ -60,6 +60,7 @@ def _centred(piece: Floats) -> Floats:
 
 def _transform(order: int) -> Floats:
     """The matrix from a function at the Chebyshev points to its Chebyshev coefficients."""
-    matrix: Floats = chebyshev.chebvander(chebyshev.chebpts1(order), order - 1).T * (2 / order)
+    polynomials = chebyshev.chebvander(chebyshev.chebpts1(order), order - 1)
+    matrix = polynomials.T.astype(float) * (2 / order)
     matrix[0] /= 2
     return matrix

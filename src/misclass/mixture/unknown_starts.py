@@ -16,7 +16,7 @@ def starting_cuts(problem: Problem, centre: float) -> tuple[Floats, Floats]:
     labellings, each of which is a hill of its own when the components are narrow.
     """
     x, n, family = np.sort(problem.x), problem.x.size, problem.family
-    below = np.column_stack([np.arange(n + 1), np.r_[0, np.cumsum(x)]])
+    below = np.column_stack([np.arange(n + 1.0), np.r_[0, np.cumsum(x)]])
     above = np.column_stack([n - below[:, 0], np.r_[np.cumsum(x[::-1])[::-1], 0]])
     reference, score = family.link(np.asarray(centre)), np.zeros(n + 1)
     for side, shape in zip((below, above), problem.shapes, strict=True):

@@ -1,0 +1,27 @@
+"""The approach of t_n to its limit and to normality, with unknown components."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from scipy import special
+
+from misclass.replication.evidence import Evidence
+from misclass.replication.report import style
+
+
+def figures(evidence: Evidence) -> dict[str, Figure]:
+    data = evidence.data
+    figure, (left, right) = style.panels(["Distance from the limit", "Shape at the largest n"])
+    sizes, normal = np.array(data["sizes"]), special.ndtri(data["levels"])
+    for index, case in enumerate(data["cases"]):
+        look = style.series(index)
+        name = case["family"].replace("poisson", "Poisson")
+        style.bars(left, sizes, case["distances"], label=name, linestyle="none", **look)
+        expected = np.sqrt(2 / np.pi * case["limit"]["variance"] / sizes)
+        left.plot(sizes, expected, color=look["color"], linewidth=0.9)
+        right.plot(normal, case["quantiles"], linestyle="none", **look)
+    right.plot(normal[[0, -1]], normal[[0, -1]], **style.GUIDE)
+    style.size_axis(left, data["sizes"])
+    left.set(yscale="log", xlabel="Sample size $n$", ylabel="Mean of $|t_n - t_0|$")
+    right.set(xlabel="Normal quantile", ylabel="Standardised $t_n$")
+    style.legend(figure)
+    return {"limit": figure}

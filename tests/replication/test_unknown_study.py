@@ -1,0 +1,101 @@
+"""The study of the rule for unknown components."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from oracles.unknown import enumerate_unknown
+from scipy import integrate, optimize, stats
+
+from misclass.replication.ledger import read_ledger
+from misclass.replication.report import style
+from misclass.replication.unknown import simulate, summarise
+from misclass.replication.unknown.cases import CASES, limit
+from misclass.replication.unknown.enumeration import enumerate_probabilities
+from misclass.replication.unknown.figures import figures
+from misclass.replication.unknown.settings import Settings
+from misclass.replication.verdicts import judge_claim
+
+LEDGER = read_ledger([Path(__file__).parents[2] / "workflow/claims/unknown.yaml"])
+SETTINGS = Settings(
+    replicates=30, chunk=30, sizes=(25_000,), enumerated=6, normality_replicates=2000
+)
+
+
+def verdict(name, outcomes, settings=SETTINGS):
+    evidence = {"unknown": {"": summarise.summarise(settings, outcomes)}}
+    return judge_claim(LEDGER.claim(f"shapiro.unknown.{name}"), evidence).verdict
+
+
+@pytest.fixture(scope="module")
+def outcomes():
+    return simulate.simulate(SETTINGS, np.random.default_rng(0), SETTINGS.replicates)
+
+
+@pytest.mark.parametrize("name", ["cut", "cut.unordered", "cut.library", "limit"])
+def test_claims_are_reproduced(name, outcomes):
+    assert verdict(name, outcomes) == "reproduced"
+
+
+def test_theta_as_the_limit_is_refuted(outcomes, monkeypatch):
+    monkeypatch.setattr(summarise, "limit", lambda c: replace(limit(c), proportion=c.theta))
+    assert verdict("limit", outcomes) == "refuted"
+
+
+def test_the_cut_is_refuted_without_the_order(outcomes):
+    unordered = outcomes | {"poisson.rise": outcomes["poisson.unordered_rise"]}
+    assert verdict("cut", unordered) == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("replicates", "spread", "expected"),
+    [(1999, 1, "not run"), (2000, 1, "reproduced"), (2000, 2, "refuted")],
+)
+def test_normality_is_judged_only_with_enough_replicates(replicates, spread, expected, outcomes):
+    z = spread * np.random.default_rng(1).normal(size=(replicates, 1)) / np.sqrt(25_000)
+    made = {
+        f"{case.family}.proportion": limit(case).proportion + np.sqrt(limit(case).variance) * z
+        for case in CASES
+    }
+    assert verdict("normality", outcomes | made) == expected
+
+
+@pytest.mark.parametrize(
+    ("family", "prior"), [("normal", (2, 1)), ("poisson", (2, 1)), ("exponential", (1, 2))]
+)
+def test_enumeration_agrees_with_the_oracle(family, prior):
+    x = np.array([0.0, 1, 1, 3, 6])
+    expected, _ = enumerate_unknown(x, family, prior, (2, 5), sigma=1)
+    assert enumerate_probabilities(x, family) == pytest.approx(expected, abs=1e-12)
+
+
+def test_the_normal_variance_is_that_of_the_influence_function():
+    case = CASES[0]
+    a, b, theta = case.alpha, case.beta, case.theta
+
+    def parts(x):
+        return theta * stats.norm.pdf(x, a), (1 - theta) * stats.norm.pdf(x, b)
+
+    def score(x):
+        g, h = parts(x)
+        return np.array([g * (x - a), h * (x - b), g / theta - h / (1 - theta)]) / (g + h)
+
+    def expect(function):
+        return integrate.quad_vec(lambda x: function(x) * sum(parts(x)), -9, 11, points=[c])[0]
+
+    c = optimize.brentq(lambda x: np.subtract(*parts(x)), a - 5, b + 5)
+    t0 = expect(lambda x: x < c)
+    moves = sum(parts(c)) * np.array([c - a, b - c, 1 / (theta * (1 - theta))]) / (b - a)
+    weights = np.linalg.solve(expect(lambda x: np.outer(score(x), score(x))), moves)
+    variance = expect(lambda x: ((x < c) - t0 + weights @ score(x)) ** 2)
+    found = limit(case)
+    assert [found.cut, found.proportion, found.variance] == pytest.approx([c, t0, variance])
+
+
+def test_one_tiny_replicate_decides_no_limit_and_still_draws():
+    tiny = Settings(replicates=1, chunk=1, sizes=(2,), enumerated=2, normality_replicates=1)
+    outcomes = simulate.simulate(tiny, np.random.default_rng(0), 1)
+    assert verdict("limit", outcomes, tiny) == "inconclusive"
+    with style.styled():
+        assert b"<svg" in style.svg(figures(summarise.summarise(tiny, outcomes))["limit"])
