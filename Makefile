@@ -18,6 +18,7 @@ test: lint
 	$(RUN) pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadgroup
 	$(RUN) misclass.cli.main replicate
 	$(RUN) misclass.replication.baseline check $(BASELINE)
+	MISCLASS_REPORTS=reports $(RUN) pytest --quiet tests/report/test_documents.py
 
 lint: $(READY)
 	$(RUN) ruff check

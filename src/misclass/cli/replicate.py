@@ -79,9 +79,7 @@ def _snakemake(command: list[str]) -> int:
         with chdir(Path.cwd()):
             main(command)
     except SystemExit as stop:
-        if isinstance(stop.code, str):
-            raise
-        return stop.code or 0
+        return int(stop.code or 0)
     return 0
 
 

@@ -24,7 +24,9 @@ Values = Mapping[str, tuple[float, float]]
 
 def current_values(folder: Path) -> Values:
     """Every measurement of the run in ``folder``, and every prediction that a formula made."""
-    values = {}
+    # A claim that is not run has no value, so it is listed, lest a misspelt name hide it.
+    claims = read_csv(folder / CLAIMS)
+    values = {f"not run: {row['id']}": (0.0, 0.0) for row in claims if row["verdict"] == "not run"}
     for file in json.loads((folder / MANIFEST).read_bytes())["sha256"]:
         if not file.startswith("results/evidence/"):
             continue
@@ -64,8 +66,9 @@ def renew(folder: Path, baseline: Path) -> None:
 
 
 def faults(folder: Path, baseline: Path) -> list[str]:
-    """The claims without their expected verdict, and the values that moved."""
-    claims = [row for row in read_csv(folder / CLAIMS) if row["verdict"] != row["expected"]]
+    """The claims that are inconclusive or went the other way, and the values that moved."""
+    rows = read_csv(folder / CLAIMS)
+    claims = [row for row in rows if row["verdict"] not in (row["expected"], "not run")]
     old = {
         row["name"]: (float(row["value"]), float(row["tolerance"])) for row in read_csv(baseline)
     }
@@ -83,7 +86,7 @@ def main() -> None:
     if lines := faults(Path(), args.baseline):
         advice = "If a value was meant to move, run `make baseline`."
         sys.exit("\n".join(["The replication is not as expected:", *lines, advice]))
-    print(f"Every claim has its expected verdict, and every value agrees with {args.baseline}.")
+    print(f"No verdict is unexpected or inconclusive, and every value agrees with {args.baseline}.")
 
 
 if __name__ == "__main__":

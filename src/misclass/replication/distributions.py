@@ -18,7 +18,7 @@ def check_models(models: Iterable[ModelSpec]) -> None:
         if not hasattr(prior, "pdf") or low < 0 or high > 1:
             raise InputError(f"{where}.prior = {model.prior!r}: should be a density within [0, 1]")
         try:
-            Mixture(g, h)
+            Mixture(g, h).limits(model.theta)
         except ValueError as error:
             raise InputError(f"{where}.g = {model.g!r}, h = {model.h!r}: {error}") from None
 
@@ -27,4 +27,5 @@ def _parse(where: str, key: str, text: str) -> Any:
     try:
         return parse_distribution(text)
     except ValueError as error:
-        raise InputError(f"{where}.{key} = {text!r}: {error}") from None
+        problem = str(error).removeprefix(f"{text!r}: ")
+        raise InputError(f"{where}.{key} = {text!r}: {problem}") from None

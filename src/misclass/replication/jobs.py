@@ -84,8 +84,10 @@ def _case_jobs(case: Case, seed: int) -> Iterator[tuple[str, Job]]:
             job = _study_job(case, "classify", size, samples=output, output=outcomes)
             yield f"classify/{name}/{chunk}", job
     limits = next(iter(case.files(artifacts.LIMITS)), None)
-    if limits:
-        yield f"variance/{name}", _study_job(case, "variance", 1, output=limits)
+    if limits and case.model:
+        model = case.model.model_dump(exclude={"prior"})
+        arguments = {"study": case.study, "model": model, "output": limits}
+        yield f"variance/{name}", _job("studies.variance", f"{case.study}.variance", **arguments)
     outcomes_files, (output,) = case.files(artifacts.OUTCOMES), case.files(artifacts.EVIDENCE)
     job = _study_job(case, "summarise", None, outcomes=outcomes_files, limits=limits, output=output)
     yield f"summarise/{name}", job

@@ -21,7 +21,7 @@ def slug(name: str) -> str:
     """A file name for a model, distinct for distinct names even where case is ignored.
 
     >>> slug("close"), slug("<b> Close")
-    ('close', 'b-close.56b28a2f')
+    ('close', 'b-close.418c0958')
     """
     plain = "-".join(re.findall("[a-z0-9_]+", name.lower()))
     return name if plain == name else f"{plain or 'model'}.{name_key(name):08x}"

@@ -27,7 +27,8 @@ def _briefly() -> Iterator[None]:
     try:
         yield
     except (InputError, OSError) as error:
-        sys.exit(f"misclass: error: {error}")
+        print(f"misclass: error: {error}", file=sys.stderr)
+        sys.exit(1)
 
 
 def make_plan(config: Mapping[str, Any]) -> Plan:

@@ -26,9 +26,10 @@ def classify(subject: Subject, samples: str, output: str) -> None:
     write_arrays(Path(output), _call("classify", subject, dict(Chunks([samples]))))
 
 
-def variance(subject: Subject, output: str) -> None:
+def variance(study: str, model: Mapping[str, Any], output: str) -> None:
     """Compute a model's limits."""
-    write_evidence(Path(output), _call("variance", subject))
+    compute = import_module(f"misclass.replication.{study}.variance").variance
+    write_evidence(Path(output), compute(Model(ModelSpec(**model))))
 
 
 def summarise(subject: Subject, outcomes: list[str], limits: str | None, output: str) -> None:

@@ -1,0 +1,21 @@
+"""Fixtures that several folders of tests share."""
+
+import pytest
+from workflow_project import EVERY_STUDY, Project
+
+
+@pytest.fixture(scope="session")
+def replicated(tmp_path_factory):
+    """The folder of a tiny finished run of every study, on an oddly named and a discrete model."""
+    project = Project.create(tmp_path_factory.mktemp("replicated") / "project")
+    project.configure(EVERY_STUDY)
+    project.replicate()
+    return project.folder
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Send the tests that share a run to one worker, so that it is made once."""
+    for item in items:
+        for run in {"small_run", "replicated"} & set(getattr(item, "fixturenames", ())):
+            item.add_marker(pytest.mark.xdist_group(run))

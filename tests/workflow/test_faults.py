@@ -1,0 +1,51 @@
+"""A run survives faults and other surroundings, with the same bytes."""
+
+import os
+import resource
+import signal
+
+from workflow_project import SMALL, Project, checksums
+
+
+def read_until(process, words):
+    assert any(words in line for line in process.stdout), f"the run ended before {words!r}"
+
+
+def test_a_run_that_is_killed_and_interrupted_elsewhere_ends_the_same(small_run, tmp_path):
+    project = Project.create(tmp_path / "un été" / "l'autre dossier", small_run.folder)
+    project.configure(SMALL)
+    # Not even root can make a folder below a file.
+    home = project.folder / "Snakefile" / "home"
+    project.env = {key: value for key, value in project.env.items() if "XDG_" not in key}
+    project.env |= {"HOME": str(home), "TZ": "Pacific/Chatham", "LC_ALL": "C"}
+    options = "--cores", "1", "--out", "les résultats"
+
+    with project.start(*options, start_new_session=True) as process:
+        read_until(process, "done")
+        os.killpg(process.pid, signal.SIGSTOP)
+        try:
+            assert "another run is live" in project.replicate(*options, status=1).stdout
+        finally:
+            os.killpg(process.pid, signal.SIGKILL)
+    out = project.folder / "les résultats"
+    (out / "results/.table1.csv.1.misclass-partial").write_text("m,c,var_")
+
+    with project.start(*options, start_new_session=True) as process:
+        read_until(process, "done")
+        os.killpg(process.pid, signal.SIGINT)
+        assert "Traceback" not in process.communicate(timeout=120)[0]
+    assert process.returncode != 0
+
+    project.replicate(*options)
+    assert checksums(out) == checksums(small_run.folder)
+
+
+def test_a_write_that_fails_names_the_cause_and_leaves_no_part(fresh):
+    def no_large_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, 2**20))
+
+    fresh.configure(SMALL | {"studies": SMALL["studies"] | {"shapiro": {"replicates": 1000}}})
+    run = fresh.replicate("--", "--until", "simulate", status=1, preexec_fn=no_large_files)
+    assert "File too large: 'results/samples/shapiro/" in run.stdout
+    assert "Traceback" not in run.stdout
+    assert not [name for name in checksums(fresh.folder) if name.startswith("results/samples")]

@@ -1,0 +1,92 @@
+"""What a run makes, and that the gate can fail."""
+
+import csv
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from workflow_project import MODEL, ROOT, TABLE_ONLY, checksums, small
+
+
+def test_it_ends_with_the_verdicts_and_the_reports(small_run):
+    *_, verdicts, html, pdf = small_run.output.splitlines()
+    assert re.fullmatch(r"Claims: 43 reproduced, 2 refuted, 0 inconclusive, \d+ not run", verdicts)
+    assert [html, pdf] == [str(small_run.folder / f"reports/report.{x}") for x in ("html", "pdf")]
+    assert (small_run.folder / "reports/report.pdf").read_bytes().startswith(b"%PDF")
+    assert "steps (100%) done" in small_run.output
+
+
+def test_a_users_model_is_studied_and_does_not_gate(small_run):
+    assert small_run.claims()["shapiro.theorem3"]["verdict"] == "not run"
+    assert list((small_run.folder / "results/figures/shapiro").glob("*.svg"))
+    assert "Première &lt;b" in (small_run.folder / "reports/report.html").read_text("utf-8")
+
+
+def test_table1_has_its_columns_at_full_precision(small_run):
+    with (small_run.folder / "results/table1.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    assert list(rows[0]) == ["m", "c", "var_count", "var_umvu", "bound"]
+    assert (len(rows), rows[0]["m"], rows[0]["c"]) == (15, "5", "0.0")
+    assert float(rows[0]["bound"]) == pytest.approx(0.1 / 3.141592653589793, rel=1e-14)
+
+
+def test_the_manifest_has_the_config_the_versions_and_every_checksum(small_run):
+    manifest = json.loads((small_run.folder / "results/manifest.json").read_bytes())
+    made = checksums(small_run.folder)
+    unlisted = ("results/jobs/", "results/manifest.json", "results/gate.txt")
+    assert manifest["sha256"] == {f: sha for f, sha in made.items() if not f.startswith(unlisted)}
+    assert manifest["config"]["models"][0]["name"] == MODEL["name"]
+    assert {"misclass", "numpy", "scipy", "matplotlib", "typst"} <= set(manifest["versions"])
+
+
+def test_the_report_lists_the_workflows_rules(small_run):
+    html = (small_run.folder / "reports/report.html").read_text("utf-8")
+    rules = "".join(file.read_text("utf-8") for file in (ROOT / "workflow/rules").iterdir())
+    summaries = re.findall(r'"""([\w ]+)', rules)
+    assert len(summaries) == rules.count("shell:")
+    assert [summary for summary in summaries if summary not in html] == []
+
+
+def test_plain_snakemake_agrees_that_nothing_is_left_and_loads_no_scipy(finished):
+    command = ["-X", "importtime", "-m", "snakemake", "--cores", "all", "--configfile", "mine.yaml"]
+    result = subprocess.run(
+        [sys.executable, *command], cwd=finished.folder, env=finished.env, capture_output=True
+    )
+    assert result.returncode == 0
+    assert b"Nothing to be done" in result.stderr
+    assert b"misclass.replication.session" in result.stderr
+    assert not re.search(rb"\| +(scipy|matplotlib|pandas)\b", result.stderr)
+
+
+def test_a_changed_published_value_fails_the_gate_after_the_report(finished):
+    finished.edit("workflow/claims/table1.yaml", '"0.0500"', '"0.0510"')
+    output = finished.replicate(status=1).stdout
+    message = "table1.m5.c0.0.var_count is refuted, expected reproduced"
+    assert f"{message}: printed 0.0510, computed 0.05\n" in output
+    assert "0.0510" in (finished.folder / "reports/report.html").read_text("utf-8")
+    assert message in finished.replicate(status=1).stdout
+
+
+def test_a_broken_formula_fails_the_gate(fresh):
+    fresh.configure(TABLE_ONLY)
+    doubled = "\n_right = error_variances\nerror_variances = lambda c, m: _right(2 * c, m)\n"
+    fresh.edit("src/misclass/error/variances.py", "", doubled)
+    assert "table1.m5.c1.0.bound is refuted" in fresh.replicate(status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("config", "words"),
+    [
+        (small([MODEL | {"g": "gauss(1, 1)"}]), "models[0].g = 'gauss(1, 1)'"),
+        (small(n=-5), "studies.shapiro.n = -5"),
+    ],
+)
+def test_a_bad_config_stops_briefly_before_any_job(fresh, config, words):
+    fresh.configure(config)
+    output = fresh.replicate(status=1).stdout
+    assert words in output
+    assert "Traceback" not in output
+    assert len(output.splitlines()) <= 4
+    assert not (fresh.folder / "results").exists()

@@ -1,0 +1,91 @@
+"""A change reruns what depends on it, and nothing else."""
+
+import shutil
+
+from workflow_project import MODEL, checksums, small
+
+
+def once(*rules):
+    """These rules, and those at the end of every run."""
+    return dict.fromkeys([*rules, "report", "manifest", "gate"], 1)
+
+
+AFTER_OUTCOMES = once("summarise", "figures", "claims")
+
+
+def test_touching_everything_reruns_nothing(finished):
+    for part in ("src", "workflow", "reports/templates", "Snakefile", "*.yaml"):
+        for file in [*finished.folder.glob(part), *finished.folder.glob(f"{part}/**/*")]:
+            file.touch()
+    assert finished.pending() == {}
+
+
+def test_a_template_edit_only_renders_again(finished):
+    finished.edit("reports/templates/report.typ", "", "\nA last word.\n")
+    assert finished.pending() == once()
+
+
+def test_a_ledger_edit_only_judges_again(finished):
+    finished.edit("workflow/claims/table1.yaml", '"0.0500"', '"0.050"')
+    assert finished.pending() == once("claims")
+
+
+def test_a_library_edit_is_seen_with_an_old_date_and_without_snakemakes_records(finished):
+    shutil.rmtree(finished.folder / ".snakemake")
+    finished.edit("src/misclass/mixture/bayes.py", "", "\nEDITED = True\n")
+    pending = set(finished.pending())
+    assert pending >= {"classify", *AFTER_OUTCOMES}
+    assert not pending & {"simulate", "table1"}
+
+
+def test_another_version_of_a_package_reruns_what_uses_it(finished):
+    for package, rules in [
+        ("matplotlib", once("figures")),
+        ("numpy", AFTER_OUTCOMES | once("simulate", "classify", "variance", "table1")),
+    ]:
+        record = finished.folder / f"src/{package}-99.dist-info"
+        record.mkdir()
+        (record / "METADATA").write_text(f"Name: {package}\nVersion: 99\n")
+        assert finished.pending() == rules
+
+
+def test_a_new_model_leaves_the_other_alone(finished):
+    finished.configure(small([MODEL | {"name": "new", "theta": 0.6}, MODEL]))
+    assert finished.pending() == AFTER_OUTCOMES | once("simulate", "classify", "variance")
+
+
+def test_another_prior_keeps_the_samples(finished):
+    finished.configure(small([MODEL | {"prior": "beta(2, 2)"}]))
+    assert finished.pending() == AFTER_OUTCOMES | once("classify")
+
+
+def test_a_mistake_in_the_config_costs_no_results(finished):
+    finished.configure(small([MODEL | {"h": MODEL["g"]}]))
+    assert "models[0].g = 'norm(1.5, 1)'" in finished.replicate(status=1).stdout
+    finished.configure(small())
+    assert finished.pending() == {}
+
+
+def test_more_replicates_add_a_chunk_whose_samples_need_not_be_kept(finished):
+    (first,) = finished.folder.glob("results/outcomes/shapiro/*/0.npz")
+    written = first.stat().st_mtime_ns
+    finished.configure(small(replicates=80) | {"keep_samples": False})
+    finished.replicate("--", "--until", "classify")
+    assert first.stat().st_mtime_ns == written
+    assert first.with_name("1.npz").read_bytes() != first.read_bytes()
+    assert not list(finished.folder.glob("results/samples/shapiro/*/1.npz"))
+    assert finished.pending() == AFTER_OUTCOMES
+
+
+def test_a_removed_model_leaves_the_report_and_the_manifest(finished):
+    finished.configure(small([]))
+    finished.replicate()
+    assert "Première" not in (finished.folder / "reports/report.html").read_text("utf-8")
+    assert "results/outcomes" not in (finished.folder / "results/manifest.json").read_text()
+
+
+def test_a_deleted_artifact_comes_back(finished, small_run):
+    (finished.folder / "results/table1.csv").unlink()
+    min((finished.folder / "results/figures/shapiro").glob("*.svg")).unlink()
+    assert "simulate" not in finished.replicate().stdout
+    assert checksums(finished.folder) == checksums(small_run.folder)
