@@ -225,7 +225,7 @@ def test_the_plot_shows_the_data_the_cut_and_the_posterior(classify, kind):
     content = "site,z\n" + "".join(f"$\\x$ 東,{value}\n" for value in values)
     assert classify(content, f"{options} --by site --plot plot.svg").status == 0
     drawing = Path("plot.svg").read_text(encoding="utf-8")
-    assert all(f"<!-- {text} -->" in drawing for text in ("cut", "Posterior of θ", "95% interval"))
+    assert all(f"<!-- {text} -->" in drawing for text in ("cut", "density", "95% interval"))
     assert ("fitted mixture" in drawing) == (kind != "log ratios")
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from misclass.cli import classify as command
 
-SLOW = {"scipy.stats", "scipy.optimize", "pandas", "matplotlib", "openpyxl", "snakemake"}
+SLOW = {"scipy.stats", "scipy.optimize", "pandas", "matplotlib", "openpyxl", "pyarrow", "snakemake"}
 
 
 @pytest.mark.parametrize(

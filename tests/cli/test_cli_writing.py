@@ -3,11 +3,14 @@
 import os
 import stat
 from datetime import datetime
+from decimal import Decimal
 from pathlib import Path
 
 import duckdb
 import numpy as np
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from misclass import classify as library
@@ -73,27 +76,36 @@ def test_a_private_output_stays_private_and_a_pipe_stays_a_pipe(classify, miscla
 
 
 def test_parquet_keeps_its_types(misclass):
-    duckdb.sql(
-        "COPY (SELECT '007' AS id, 9007199254740993 AS big, 1.50::DECIMAL(4, 2) AS price, "
-        "DATE '2020-02-29' AS day, [1, 2] AS list, {'a': true} AS nested, '=1' AS \"a \"\"b\", "
-        "unnest([0.5, NULL, -1])::FLOAT AS z) TO 'in.parquet'"
+    before = pa.table(
+        {
+            "id": ["007", "=1", None],
+            "ID": pa.array([2**64 - 1, 0, 1], pa.uint64()),
+            "price": pa.array([Decimal("1" * 45), None, 1], pa.decimal256(50, 2)),
+            "time": pa.array([1, 2, 3], pa.timestamp("ns", "Europe/Paris")),
+            "wait": pa.array([1, 2, 3], pa.duration("s")),
+            "kind": pa.array(["a", "b", "a"]).dictionary_encode(),
+            "nested": [{"a": [1]}, None, {"a": []}],
+            "z": pa.array([0.5, None, -1], pa.float32()),
+        }
     )
+    pq.write_table(before, "in.parquet")
     assert misclass(f"classify in.parquet {RATIO} --keep-missing --out out.parquet").status == 0
-    before, after = duckdb.sql("FROM 'in.parquet'"), duckdb.sql("FROM 'out.parquet'")
-    assert after.columns == [*before.columns, "probability", "label"]
-    assert after.types == [*before.types, "DOUBLE", "TINYINT"]
-    rows = after.fetchall()
-    assert [row[:-2] for row in rows] == before.fetchall()
-    assert rows[1][-2:] == (None, None)
-    assert [rows[0][-2], rows[2][-2]] == pytest.approx(library([0.5, -1]).probability)
+    after = pq.read_table("out.parquet")
+    assert after.drop_columns(["probability", "label"]).equals(before)
+    first, last = library([0.5, -1]).probability
+    assert after["probability"].to_pylist() == [pytest.approx(first), None, pytest.approx(last)]
+    assert after["label"].to_pylist() == [1, None, 0]
+    result = misclass(f"classify in.parquet {RATIO} --keep-missing --out out.csv")
+    assert [row[0] for row in result.rows] == ["id", "007", "'=1", ""]
+    assert "every digit of 'price'" in result.err
 
 
 def test_csv_to_parquet_and_tsv(misclass):
-    Path("in.csv").write_text(",z,a,A\n007,1,x y,2\n")
-    assert "'column_1', 'A_4'" in misclass(f"classify in.csv {RATIO} --out out.parquet").err
+    Path("in.csv").write_text(",z,a,a\n007,1,x y,2\n")
+    assert "'column_1', 'a_4'" in misclass(f"classify in.csv {RATIO} --out out.parquet").err
     assert duckdb.sql("FROM 'out.parquet'").fetchall()[0][:4] == ("007", "1", "x y", "2")
     misclass(f"classify in.csv {RATIO} --out out.tsv")
-    assert Path("out.tsv").read_text().startswith("\tz\ta\tA\tprobability\tlabel\n007\t1\tx y\t2\t")
+    assert Path("out.tsv").read_text().startswith("\tz\ta\ta\tprobability\tlabel\n007\t1\tx y\t2\t")
 
 
 def cells(path):

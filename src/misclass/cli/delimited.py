@@ -57,7 +57,7 @@ def read(
     if above:
         table.notes.append(f"skipped {above} line(s) above the header of {table.source}")
     # A header that is just the wanted name has no separator, so a comma below it is a decimal one.
-    if not separator and folded(header[0].decode()).strip('" ') == folded(wanted[0]):
+    if not separator and _fields(header[0], None).strip('" ') == folded(wanted[0]):
         separator = "\x1f"
     _fill(table, memoryview(text)[header.start() :], separator)
     first = table.database.execute("FROM data WHERE rowid = 0").fetchone() or ()
@@ -70,11 +70,16 @@ def read(
     return table, above
 
 
+def _fields(line: bytes, separator: str | None) -> str:
+    """A line folded like a name, with a bar for each separator that folding would lose."""
+    return folded(line.decode().replace(separator or "\t", "|"))
+
+
 def _likeness(
     line: bytes, wanted: Sequence[str], separator: str | None, number: int
 ) -> tuple[int, int]:
     """The header is the first line with the most wanted names, and then with the most words."""
-    text = folded(line.decode().replace(separator or "\t", "|"))
+    text = _fields(line, separator)
     named = sum(
         re.search(f'(^|[,;|])[ "]*{re.escape(folded(name))}[ "]*([,;|]|$)', text) is not None
         for name in wanted
@@ -124,6 +129,9 @@ def _drop_blank(table: Table, keep: bool) -> None:
         return
     else:
         cells = ", ".join(f"c{i}" for i in range(len(table.names)))
-        blank = f"regexp_full_match(concat({cells}), '{SPACE}*')"
+        blank = (  # The first character spares most rows the pattern.
+            "CASE WHEN coalesce(ascii(c0), 0) NOT BETWEEN 33 AND 126 "
+            f"THEN regexp_full_match(concat({cells}), '{SPACE}*') END"
+        )
     if count := table.database.execute(f"DELETE FROM data WHERE {blank}").fetchall()[0][0]:
         table.notes.append(f"skipped {count:,} blank row(s) of {table.source}")

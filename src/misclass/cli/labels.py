@@ -61,9 +61,8 @@ def _classes(table: Table, column: int, positive: str | None) -> Classes:
     if len(names) > 2:
         raise ValueError(f"{where} has {len(names):,} classes, but two is the most: {found}")
     if positive is None:
-        if len(names) != any(key in POSITIVE for key in names) + any(
-            key in NEGATIVE for key in names
-        ):
+        sides = [side for side in (POSITIVE, NEGATIVE) if not side.isdisjoint(names)]
+        if len(sides) != len(names):
             raise ValueError(f"{where} has the labels {found}. Say which is --positive.")
         high = next((key for key in names if key in POSITIVE), None)
     else:

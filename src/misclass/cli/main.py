@@ -36,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except RuntimeError as error:
-        if isinstance(error.__cause__, KeyboardInterrupt):  # Ctrl-C during a DuckDB query
+        if str(error) == "Query interrupted":  # how DuckDB reports Ctrl-C
             return 130
         raise
     except BrokenPipeError:

@@ -36,6 +36,12 @@ def draw(rows: Rows, outcome: Outcome, method: Method, args: Namespace, notes: l
         x = (rows.values if method.model else rows.evidence)[chosen]
         _data(left, x, outcome.probability[chosen], batch, method, scale)
         _posterior(right, method.posterior(rows.evidence[chosen]), batch, args.level)
+    keys = {
+        label: handle
+        for axes in figure.axes
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    figure.legend(keys.values(), keys, loc="outside lower center", ncols=len(keys), frameon=False)
     return figure
 
 
@@ -47,7 +53,7 @@ def save(figure: Figure, path: Path, kind: str) -> None:
 
 
 def _data(axes: Axes, x: Floats, chance: Floats, batch: Batch, method: Method, scale: str) -> None:
-    edges = _edges(x, discrete=bool(method.model and method.model.discrete))
+    edges = _edges(x, method)
     total, from_g = np.histogram(x, edges)[0], np.histogram(x, edges, weights=chance)[0]
     axes.stairs(from_g, edges, fill=True, color=G_COLOUR, label="expected from g")
     axes.stairs(total, edges, baseline=from_g, fill=True, color=H_COLOUR, label="expected from h")
@@ -65,17 +71,19 @@ def _data(axes: Axes, x: Floats, chance: Floats, batch: Batch, method: Method, s
     axes.set_title(title, parse_math=False)
     axes.set_xlabel(scale, parse_math=False)
     axes.set_ylabel("rows")
-    axes.legend(frameon=False)
 
 
-def _edges(x: Floats, discrete: bool) -> Floats:
+def _edges(x: Floats, method: Method) -> Floats:
     finite = x[np.abs(x) < 1e300]
     low, high = np.quantile(finite, [TAIL, 1 - TAIL], method="nearest") if finite.size else (0, 0)
-    if discrete:
+    if method.model and method.model.discrete:
         step = np.ceil((high - low + 1) / 60)
         return np.arange(low - 0.5, high + step, step)
     margin = max(0.02 * (high - low), 1e-9 * abs(high)) if high > low else max(0.5, abs(high) / 2)
-    return np.linspace(low - margin, high + margin, int(np.clip(np.sqrt(x.size), 10, 60)) + 1)
+    # A reference's curve is itself a histogram, so a small one needs wide bars.
+    line = method.calibration
+    size = min(x.size, line.g.size + line.h.size) if line else x.size
+    return np.linspace(low - margin, high + margin, int(np.clip(np.sqrt(size), 10, 60)) + 1)
 
 
 def _fitted_cdf(edges: Floats, theta: float, method: Method) -> Any:
@@ -115,8 +123,11 @@ def _posterior(axes: Axes, posterior: Any, batch: Batch, level: float) -> None:
     density = np.diff(cdf) / np.diff(edges)
     axes.axvspan(*batch.theta_interval, color="0.88", label=f"{100 * level:.10g}% interval")
     axes.stairs(density, edges, color="black", baseline=None)
-    axes.axvline(batch.theta, color=G_COLOUR, label=f"θ = {batch.theta:.3g}")
-    axes.set(title="Posterior of θ", xlabel="θ, the share from g", ylabel="density")
-    axes.set_ylim(0, 1.3 * density.max())
+    axes.axvline(batch.theta, color="#cc79a7", label="estimate")
+    axes.set(
+        title=f"Posterior of θ, estimated at {batch.theta:.3g}",
+        xlabel="θ, the share from g",
+        ylabel="density",
+    )
+    axes.set_ylim(bottom=0)
     axes.locator_params(axis="x", nbins=6)
-    axes.legend(frameon=False, loc="upper right")

@@ -11,7 +11,7 @@ import duckdb
 
 from misclass.cli import delimited
 from misclass.cli.files import STANDARD_STREAM, TABLE_FORMATS
-from misclass.cli.table import Table, listed, shown
+from misclass.cli.table import Table, shown
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,9 @@ def read_table(path: str, wanted: Sequence[str], layout: Layout) -> Iterator[Tab
         if not content or content.isspace():
             raise ValueError(f"{table.source} is empty")
         if kind == "parquet":
-            table = _parquet(table, content)
+            from misclass.cli import parquet
+
+            table = parquet.read(table, content)
         elif kind == "xlsx":
             table = _workbook(table, content, wanted, layout)
         else:
@@ -54,19 +56,6 @@ def read_table(path: str, wanted: Sequence[str], layout: Layout) -> Iterator[Tab
         if not table.rowids.size:
             raise ValueError(f"{table.source} has a header but no rows")
         yield table
-
-
-def _parquet(table: Table, content: bytes) -> Table:
-    path = table.stage(content)
-    try:
-        names = table.fill(f"read_parquet({path}, hive_partitioning = false)")
-    except duckdb.Error as error:
-        cause = str(error).splitlines()[0].replace(path, "it")
-        raise ValueError(f"{table.source} cannot be read as Parquet: {cause}") from None
-    stored = table.database.sql(f"SELECT name FROM parquet_schema({path})").fetchnumpy()["name"]
-    if renamed := sorted(set(names) - set(stored)):
-        table.notes.append(f"empty or repeated column names became {listed(renamed)}")
-    return replace(table, names=names)
 
 
 def _workbook(table: Table, content: bytes, wanted: Sequence[str], layout: Layout) -> Table:

@@ -60,6 +60,9 @@ def describe_fit(batches: list[Batch]) -> str:
     worst, name = min(fits, key=lambda pair: (not pair[0].misfit, pair[0].p_value))
     if name is None:
         return worst.message
+    if not worst.misfit:
+        figures = f"Kolmogorov distance {worst.distance:.3f}, p = {worst.p_value:.2g}"
+        return f"No clear misfit in any batch. The worst is {shown(name)}: {figures}."
     failed = f"{sum(fit.misfit for fit, _ in fits):,} of {len(fits):,} batches clearly misfit"
     return f"{failed}. The worst is {shown(name)}. {worst.message}"
 

@@ -1,5 +1,6 @@
 """A user's table, held in DuckDB: its columns by name, and its rows by number."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,6 +14,9 @@ from numpy.typing import NDArray
 
 # RE2's \s is ASCII only, and text copied from a web page brings other spaces.
 SPACE = r"[\s\pZ\x{feff}]"
+
+# The probability and the label of each row. A probability of NaN marks an unlabelled row.
+Added = dict[str, NDArray[Any]]
 
 
 def literal(text: object) -> str:
@@ -56,6 +60,8 @@ class Table:
         A folder that lasts as long as the table.
     cells
         For a workbook, its typed cells, indexed by the `rowid` of `data`.
+    parquet
+        For a Parquet file, its content.
     notes
         Whatever was assumed, skipped or changed, which the command passes on to the user.
     """
@@ -65,6 +71,7 @@ class Table:
     names: list[str]
     scratch: Path
     cells: list[list[Any]] | None = None
+    parquet: bytes | None = None
     notes: list[str] = field(default_factory=list)
 
     def stage(self, content: bytes | memoryview) -> str:
@@ -73,11 +80,10 @@ class Table:
         path.write_bytes(content)
         return literal(path)
 
-    def fill(self, reader: str) -> list[str]:
-        """Create `data` from a DuckDB reader, and return the names that it gave the columns."""
+    def fill(self, reader: str) -> None:
+        """Create `data` from a call of one of DuckDB's readers."""
         rows = self.database.sql(f"FROM {reader}")
         rows.select(", ".join(f"#{i + 1} AS c{i}" for i in range(len(rows.columns)))).create("data")
-        return rows.columns
 
     @cached_property
     def rowids(self) -> NDArray[np.int64]:
@@ -100,8 +106,10 @@ class Table:
             i for i, other in enumerate(self.names) if folded(other) == folded(name)
         ]
         if not found:
+            unsplit = any(re.search(r"[,;|\t]", other) for other in self.names)
             raise ValueError(
                 f"{self.source} has no column {shown(name)}. Its columns are {listed(self.names)}."
+                + ("\nIf those are split wrongly, name the --separator." if unsplit else "")
             )
         if len(found) > 1:
             places = " and ".join(str(i + 1) for i in found)

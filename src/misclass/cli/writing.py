@@ -13,9 +13,8 @@ from typing import Any
 
 import duckdb
 import numpy as np
-from numpy.typing import NDArray
 
-from misclass.cli.table import Table, listed, literal
+from misclass.cli.table import Added, Table, listed, literal
 
 # Text that a spreadsheet would run, and the numbers (or lone sign) that only look like it.
 FORMULA = r"^(\s*[=+@-]|[\t\r])"
@@ -24,7 +23,6 @@ NUMBER = r"(?i)\s*[+-]?([0-9.,'’ \xa0" "\u202f" r"]*(e[+-]?[0-9]+)?%?|inf|infi
 PLAIN_NUMBER = r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+(e[+-]?[0-9]{1,2})?)?"
 PART = 122_880  # rows, which is one of DuckDB's row groups
 
-Added = dict[str, NDArray[Any]]
 # NaN in an added column reaches DuckDB as NULL, which is an empty cell.
 ADDED = "probability, CASE WHEN probability IS NOT NULL THEN label END AS label"
 
@@ -44,7 +42,9 @@ def write_table(
     header = table.names + names
     try:
         if kind == "parquet":
-            _parquet(table, header, added, path)
+            from misclass.cli import parquet
+
+            parquet.write(table, names, added, path)
         elif kind == "xlsx":
             from misclass.cli import workbook
 
@@ -101,9 +101,10 @@ def _inert_name(table: Table, name: str) -> str:
 def _inert_columns(table: Table) -> list[str]:
     """SQL for each column as text, with an apostrophe before whatever a spreadsheet would run."""
     texts = [f"c{i}::VARCHAR" for i in range(len(table.names))]
-    # The first character spares most cells the two patterns.
+    # The first character and the cast spare most cells the two patterns, which are slow.
     runs = [
-        f"CASE WHEN ascii({text}) IN (9, 10, 12, 13, 32, 43, 45, 61, 64) "
+        f"CASE WHEN ascii({text}) NOT IN (9, 10, 12, 13, 32, 43, 45, 61, 64) THEN false "
+        f"WHEN TRY_CAST({text} AS DOUBLE) IS NULL "
         f"THEN regexp_matches({text}, {literal(FORMULA)}) "
         f"AND NOT regexp_full_match({text}, {literal(NUMBER)}) END"
         for text in texts
@@ -115,22 +116,6 @@ def _inert_columns(table: Table) -> list[str]:
         f"CASE WHEN {test} THEN '''' || {text} ELSE {text} END" if count else text
         for text, test, count in zip(texts, runs, counts, strict=True)
     ]
-
-
-def _parquet(table: Table, header: list[str], added: Added, path: Path) -> None:
-    names: list[str] = []
-    for position, name in enumerate(header, 1):
-        while not name or name.lower() in map(str.lower, names):
-            name = f"{name or 'column'}_{position}"
-        names.append(name)
-    if renamed := [new for new, old in zip(names, header, strict=True) if new != old]:
-        table.notes.append(f"empty or repeated column names became {listed(renamed)}")
-    quoted = ", ".join('"' + name.replace('"', '""') + '"' for name in names)
-    table.database.register("added", added)
-    table.database.execute(
-        f"COPY (FROM (SELECT data.*, {ADDED} FROM data POSITIONAL JOIN added) AS t({quoted})) "
-        f"TO {literal(path)} (FORMAT parquet)"
-    )
 
 
 def _typed_rows(
