@@ -34,8 +34,9 @@ def test_the_outcome_comes_first_and_links_each_error_to_its_claim(small_report)
 def test_a_claim_gives_its_result_its_error_and_its_verdict_in_words(small_report):
     for text in web_text(small_report[0]), pdf_text(small_report[1]):
         assert "0.540 ± 0.009" in text
-        assert "Refuted. The value must be within 10% of 0.043, but" in text
-        assert "our 99.9% interval is 0.512 to 0.569" in text
+        assert "Theorem 3: refuted" in text
+        assert "must be within 10% of 0.043, but ours is" in text
+        assert "99.9% interval 0.512 to 0.569" in text
         assert "8,000 samples; 17 undefined" in text
 
 
@@ -50,8 +51,8 @@ def test_the_prose_follows_the_verdicts(findings_with, templates, small_report):
 
 def test_too_few_replicates_show_as_inconclusive(findings_with, templates):
     text = web_text(render(findings_with(error=float("inf")), templates)[0])
-    assert "with 4 inconclusive" in text
-    assert "does not settle it" in text
+    assert "4 were inconclusive" in text
+    assert "too rough to settle it" in text
 
 
 def test_a_claim_that_no_section_shows_is_in_the_appendix(small_report):

@@ -7,6 +7,14 @@ These claims were judged, but no section above discusses them.
 << claim_list(further) >>
 <% endif %>
 
+<% if reasons %>
+= Notes on the margins <margins>
+
+<% for reason, number in reasons.items() %>
+#anchor(<< ("reason-" ~ number)|quoted >>);*M<< number|string >>.* << reason|prose >>
+<% endfor %>
+<% endif %>
+
 = Index of claims <claim-index>
 
 Each row gives the result that decides its claim, as #code("results/claims.csv") does at full precision.
@@ -14,7 +22,8 @@ Each row gives the result that decides its claim, as #code("results/claims.csv")
 <% set caption %>Every claim of the ledger.
 #provenance[Rule #code("claims")\; #code("results/claims.csv")\; seed << config.seed|string >>.]<% endset %>
 <% call(row) table("claims", ["Claim", "Verdict", "Claimed", "Ours"], caption, left=2) %>
-<% for id, result in claims.items() %>
+<% for id in by_paper(claims).values()|sum(start=[]) %>
+<% set result = claims[id] %>
 <% set name %>#code(<< id|quoted >>)<% endset %>
 <% set word %>#badge(<< result.verdict|quoted >>)<% endset %>
 <% if result.deciding %>
@@ -44,7 +53,7 @@ read from the workflow itself. A name in braces stands for each study, model or 
 <% for rule in findings.rules %>
 #workflow-rule(
   << rule.name|quoted >>,
-  [<< rule.summary >>],
+  [<< rule.summary|prose >>],
   <% if rule.inputs %>[<< paths(rule.inputs) >>]<% else %>none<% endif %>,
   <% if rule.outputs %>[<< paths(rule.outputs) >>]<% else %>none<% endif %>,
 )

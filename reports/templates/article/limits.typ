@@ -6,9 +6,12 @@ enough for the limit to show; that is why each correction also has a derivation.
 <% if findings.untestable %>
 No computation can test the following statements, so they have no verdict.
 
-<% for item in findings.untestable -%>
-<% set paper = {"shapiro": "Shapiro, ", "sorum_buehler": "Sorum and Buehler, "}.get(item.id.split(".")[0], "") -%>
-- *<< paper >><< item.place >>.* << item.statement >> #emph[<< item.reason >>]
+<% for paper, ids in by_paper(findings.untestable|map(attribute="id")).items() %>
+#lead-in[<< paper >>]
+
+<% for item in findings.untestable if item.id in ids -%>
+- _<< item.place >>: << item.statement|prose >>_ << item.reason|prose >>
+<% endfor %>
 <% endfor %>
 <% endif %>
 

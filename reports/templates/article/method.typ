@@ -13,11 +13,12 @@ the whole interval lies.
 - A claim is #badge("reproduced") when the interval lies within the margin.
 - It is #badge("refuted") when the interval lies outside the margin.
 - It is #badge("inconclusive") otherwise, so too few replicates can never pass a claim.
-- It is #badge("not run") when this run lacks its study or one of its models.
+- It is #badge("not run") when this run lacks the study, a model or a setting that it needs.
 
 An exact quantity is an interval of no width, and a printed number is reproduced when ours rounds
-to it. A claim about several models must hold for each. The reason for each margin is given with
-its claim: it must allow for the bias of a finite sample, yet exclude the rival formula.
+to it. A claim about several models or cases must hold in each, and we quote the worst. A margin must
+allow for the bias of a finite sample, yet exclude the rival formula. Its reason stands beside a
+main claim, and a minor claim points to a note (M1, M2, …) in an appendix.
 
 A limit theorem can be examined only at finite sample sizes, so a verdict on one states its $n$
 and is evidence, not proof. We read a rate of convergence as the slope of a line fitted on

@@ -1,8 +1,6 @@
-<% set results = claims.values()|list -%>
-<% set wrong = results|selectattr("verdict", "eq", "refuted")|list -%>
-<% set errors = wrong|selectattr("claim.error")|list -%>
-<% set surprises = results|selectattr("unexpected")|list -%>
-<% set corrections = results|selectattr("claim.id", "in", matching("*.corrected"))|selectattr("judgements")|list -%>
+<% set wrong = claims.values()|selectattr("verdict", "eq", "refuted")|map(attribute="claim.id")|list -%>
+<% set surprises = claims.values()|selectattr("unexpected")|list -%>
+<% set corrections = claims.values()|selectattr("claim.id", "in", matching("*.corrected"))|selectattr("judgements")|list -%>
 <% set upheld = corrections|selectattr("verdict", "eq", "reproduced")|list -%>
 
 A replication of Shapiro (1974), on labelling a sample from a mixture of two populations, and of
@@ -10,38 +8,44 @@ Sorum and Buehler (1968), on estimating how often a classification rule errs.
 
 #heading(numbering: none)[Outcome] <outcome>
 
-Of << results|length|counted("claim") >>, *<< counts["reproduced"] >>
-<% if counts["reproduced"] == 1 %>was<% else %>were<% endif %> reproduced and << counts["refuted"] >> refuted*
-<%- if counts["inconclusive"] or counts["not run"] %>, with << counts["inconclusive"] >> inconclusive and
-<< counts["not run"] >> not run<% else %>, and none was inconclusive<% endif %>.
-The claims are the papers' theorems, formulas and table cells, our corrections to them, and a few
-statements of our own.
-<% if corrections %>Of the << corrections|length|counted("correction") >> tested,
-<% if upheld|length == corrections|length %>every one was<% else %><< upheld|length >> could be<% endif %> reproduced.
-<% endif -%>
-<% if errors %>These are the errors found, each linked to its evidence.<% elif not wrong %>This run found no error.<% endif %>
-
-<% for paper, prefixes in [("Shapiro (1974)", ["shapiro"]), ("Sorum and Buehler (1968)", ["sorum_buehler", "table1"]), ("Elsewhere", none)] -%>
-<% for result in errors if (result.claim.id.split(".")[0] in prefixes if prefixes else result.claim.id.split(".")[0] not in ["shapiro", "sorum_buehler", "table1"]) -%>
-<% if loop.first %>
-#strong[<< paper >>]
-
-<% endif -%>
-- << claim_link(result.claim.id, result.claim.place) >>. << result.claim.error >>
-<% endfor %>
-<%- endfor %>
-
-<% set others = wrong|rejectattr("claim.error")|rejectattr("unexpected")|list -%>
-<% if others %>Also refuted<% if errors %>, as consequences or further cases<% endif %>:
-<% for result in others %><< claim_link(result.claim.id, claim_title(result.claim.id)) >><% if not loop.last %>\; <% endif %><% endfor %>.
-<% endif %>
+Of << claims|length|counted("claim") >>, *<< counts["reproduced"] >>
+<% if counts["reproduced"] == 1 %>was<% else %>were<% endif %> reproduced and << counts["refuted"] >> refuted*\;
+<< counts["inconclusive"] or "none" >> <% if counts["inconclusive"] > 1 %>were<% else %>was<% endif %> inconclusive
+<%- if counts["not run"] %> and << counts["not run"] >> not run<% endif %>.
+They are the papers' theorems, formulas and table cells, our corrections, and some statements of our own.
+<% if wrong %>Each error below links to its evidence.<% else %>This run found no error.<% endif %>
 
 <% if surprises %>*This run fails its own check*, since these verdicts are the opposite of those that we expected:
 
 <% for result in surprises -%>
-- << claim_link(result.claim.id, claim_title(result.claim.id)) >> was << result.verdict >>. << result.claim.statement >>
+- << claim_link(result.claim.id, claim_title(result.claim.id)) >> was << result.verdict >>. << result.claim.statement|prose >>
 <% endfor %>
 <% endif %>
 
+<% for paper, ids in by_paper(wrong).items() %>
+#lead-in[<< paper >>]
+
+<% for id in ids if claims[id].claim.error -%>
+- << claim_link(id, claims[id].claim.place) >>. << claims[id].claim.error|prose >>
+<% endfor -%>
+<% for id in ids if not claims[id].claim.error -%>
+<% if loop.first %>- Also refuted: <% endif -%>
+<< claim_link(id, claim_title(id)) >><% if loop.last %>.<% else %>\; <% endif %>
+<%- endfor %>
+<% endfor %>
+
+<% set shapiro_stands = "shapiro" in studies and "theory" in studies and reproduced(
+  "shapiro.theorem1", "shapiro.theorem2", "shapiro.theorem3.normality", "shapiro.theorem4.corrected") -%>
+<% set sorum_buehler_stands = "sorum_buehler" in studies and reproduced(
+  "sorum_buehler.theorem1", "sorum_buehler.theorem5", "sorum_buehler.eq25", "sorum_buehler.eq26") -%>
+<% if shapiro_stands or sorum_buehler_stands %>*What stands.*<% endif %>
+<% if shapiro_stands %>Shapiro's rule has the stated form and limit, and is asymptotically normal. With
+the right coefficient, its approximation is as good as claimed.<% endif %>
+<% if sorum_buehler_stands %>Sorum and Buehler's conditional theory holds in the models that we tried,
+and their estimator is unbiased, with the stated variance.<% endif %>
+
+<% if corrections %>We tested << corrections|length|counted("correction") >> and reproduced
+<% if upheld|length == corrections|length %>every one<% else %><< upheld|length >><% endif %>.
+<% endif -%>
 We judge machine transcriptions of the papers, so an error may be the transcription's and not the
 authors' (@transcription). Every result and verdict in this report is computed when it is built.

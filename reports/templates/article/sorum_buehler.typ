@@ -22,5 +22,5 @@ dimension it is written $c$. Given $m$ fresh test observations, the obvious esti
 proportion $q$ of them that the rule gets wrong. The UMVU estimator $tilde(phi)$ uses how far their
 mean lies from the boundary. The paper ends with a table of both variances and the bound.
 
-We check the general theorems on models small enough to compute exactly, the example by simulating
-training and test samples, and the table by computing each cell afresh.
+We check the general theorems on models small enough to compute exactly, the examples by
+simulation, and the table by computing each cell afresh.

@@ -28,33 +28,33 @@
 << claim.margin if "%" in claim.margin else claim.margin|float >>
 <%- endmacro %>
 
-<# The claimed value, with the margin that it is allowed. #>
-<% macro _target(claim, judgement) -%>
-<% if claim.test == "rounds" %>must round to << claim.printed >>
-<%- elif claim.test == "within" %>must be within << _margin(claim) >> of << judgement.printed >>
-<%- else %>must be at <% if claim.test == "at_least" %>least<% else %>most<% endif %> << judgement.printed >>
-<%- if claim.margin %> (with a slack of << _margin(claim) >>)<% endif %>
-<%- endif %>
-<%- endmacro %>
-
-<# Many claims share a reason. It is given once, and linked to after that. #>
-<% macro _reason(claim) -%>
-<% set first = reasons.setdefault(claim.reason, claim.id) -%>
-<% if first == claim.id %><< claim.reason >>
-<%- elif claim.reason %><< claim_link(first, "Why this test.") >>
-<%- endif %>
+<# What the claim requires, up to the "and" or "but" that leads to our result. #>
+<% macro _requirement(result) -%>
+<% set claim, printed = result.claim, result.deciding.printed -%>
+<% set slack = claim.margin and claim.margin.rstrip("%")|float -%>
+The << claim.quantity|default("value")|prose >> must
+<% if claim.test == "rounds" %>round to << claim.printed >>
+<%- elif claim.test == "within" %>be <% if slack %>within << _margin(claim) >> of <% endif %><< printed >>
+<%- else %>be at <% if claim.test == "at_least" %>least<% else %>most<% endif %> << printed >>
+<%- if slack %>, with a slack of << _margin(claim) >><% endif %>
+<%- endif %>, <% if result.verdict == "refuted" %>but<% else %>and<% endif %>
 <%- endmacro %>
 
 <# The judgement that is worst for the claim decides, so that is the one to spell out. #>
-<% macro _finding(result) -%>
-<% set worst = result.deciding -%>
-<% set ours, several = worst.measurement, result.judgements|length > 1 -%>
-<< result.verdict|capitalize >>.
-<% if several %>In the least favourable case<% if worst.model %> (<< worst.model >>)<% endif %> the<% else %>The<% endif %>
-value << _target(result.claim, worst) >>,
-<% if result.verdict == "reproduced" %>and<% else %>but<% endif %>
-<% if ours.low == ours.high %>ours is << ours >>.<% else %>our 99.9% interval is << ours|interval >>
-<%- if result.verdict == "inconclusive" %>, which does not settle it<% endif %>.<% endif %>
+<% macro _case(result) -%>
+<% set model, cases = result.deciding.model, result.judgements|length -%>
+<% if model %>“<< model >>”<% if cases > 1 %>, <% endif %><% endif -%>
+<% if cases > 1 %>the <% if cases == 2 %>worse<% else %>worst<% endif %> of << cases >> cases<% endif %>
+<%- endmacro %>
+
+<% macro _details(result) -%>
+<% set ours = result.deciding.measurement -%>
+<% set size %><% if ours.n %>_n_~=~<< ours.n >><% endif %><% endset -%>
+<% set samples %><% if ours.replicates %><< ours.replicates|counted("sample") >><% endif %><% endset -%>
+<% set undefined %><% if ours.undefined %><< ours.undefined >> undefined<% endif %><% endset -%>
+<% for detail in [size, samples, undefined, _case(result)] if detail -%>
+<% if loop.first %> (<% endif %><< detail >><% if loop.last %>)<% else %>\; <% endif %>
+<%- endfor %>
 <%- endmacro %>
 
 <# A column that would be empty, or the same in every row, is left out. #>
@@ -62,15 +62,17 @@ value << _target(result.claim, worst) >>,
 <% set judgements = result.judgements -%>
 <% set ours = judgements|map(attribute="measurement")|list -%>
 <% set by_model, by_name = result.claim.models, result.claim.measurement|length > 1 -%>
+<% set stem = common_stem(result.claim.measurement) -%>
 <% set sizes, samples = ours|selectattr("n")|list, ours|selectattr("replicates")|list -%>
 <% set undefined = ours|selectattr("undefined")|list -%>
 <% set mixed = judgements|map(attribute="verdict")|unique|list|length > 1 -%>
 #data-table(
-  (<% if by_model %>[Model], <% endif %><% if by_name %>[Quantity], <% endif %>[Claimed], [Ours],
+  (<% if by_model %>[Model], <% endif %><% if by_name %>[Case], <% endif %>[Claimed], [Ours],
     <% if sizes %>[_n_], <% endif %><% if samples %>[Samples], <% endif %>
     <% if undefined %>[Undefined], <% endif %><% if mixed %>[Verdict], <% endif %>),
   (<% for each in judgements %><% set m = each.measurement %>(
-    <% if by_model %>[<< each.model >>], <% endif %><% if by_name %>code(<< each.name|quoted >>), <% endif %>
+    <% if by_model %>[<< each.model >>], <% endif %>
+    <% if by_name %>[<< each.name.removeprefix(stem) >>], <% endif %>
     [<< claimed(result.claim, each) >>], [<< m >>],
     <% if sizes %>[<< m.n or "" >>], <% endif %><% if samples %>[<< m.replicates or "" >>], <% endif %>
     <% if undefined %>[<< m.undefined >>], <% endif %><% if mixed %>badge(<< each.verdict|quoted >>), <% endif %>
@@ -79,46 +81,37 @@ value << _target(result.claim, worst) >>,
 )
 <%- endmacro %>
 
-<% macro _summary(result) -%>
-<% set worst, cases = result.deciding, result.judgements|length -%>
-<% set ours = worst.measurement -%>
-The value << _target(result.claim, worst) >>, <% if result.verdict == "refuted" %>but<% else %>and<% endif %> ours is << ours >>
-<%- set details = [
-  "n\u00a0=\u00a0" ~ "{:,}".format(ours.n) if ours.n,
-  ours.replicates|counted("sample") if ours.replicates,
-  "{:,} undefined".format(ours.undefined) if ours.undefined,
-  worst.model,
-  "least favourable of " ~ cases ~ " cases" if cases > 1,
-]|select|list %>
-<%- if details %> (<< details|join("; ") >>)<% endif %>.
+<# Our result in a sentence. A proportion of 0 or 1 has no standard error, but has an interval. #>
+<% macro _finding(result, with_interval=false) -%>
+<% set ours = result.deciding.measurement -%>
+<< _requirement(result) >> ours is << ours >>
+<%- if ours.low != ours.high and (with_interval or not ours.standard_error) %>, with the 99.9% interval << ours|interval >><% endif %>
+<%- if with_interval and result.judgements|length > 1 %> (<< _case(result) >>)<% else %><< _details(result) >><% endif %>.
+<%- if result.verdict == "inconclusive" %> That is too rough to settle it.<% endif %>
+<%- if result.unexpected %> *We expected the opposite verdict.*<% endif %>
 <%- endmacro %>
-
-<% macro _box(id) -%>
-<% set result = claims[id] %>
-#claim-box(<< result.verdict|quoted >>, [<< anchor([id]) >><< claim_title(id) >>], << id|quoted >>)[
-<< result.claim.statement >>
-<% if result.judgements %><< caller(result)|trim >>
-<% if result.unexpected %>*We expected the opposite verdict.*<% endif %>
-#aside[<< _reason(result.claim) >>]
-<% else %>#aside[This run lacks the study, a model or a setting that the claim is judged on.]
-<% endif %>#parbreak()]
-<% endmacro %>
 
 <# A main claim. The caller, if there is one, typesets its printed form. #>
 <% macro claim(id) -%>
-<% set printed_form = caller() if caller is defined else none -%>
-<% call(result) _box(id) %>
-<% if printed_form %><< printed_form >><% endif %>
-#parbreak()
-<< _results(result) >>
+<% set result = claims[id] %>
+#claim-box(<< result.verdict|quoted >>, [<< anchor([id]) >><< claim_title(id) >>], << id|quoted >>)[
+<< result.claim.statement|prose >>
+<% if caller is defined %><< caller() >><% endif %>
 
-<< _finding(result) >>
-<% endcall %>
-<%- endmacro %>
+<% if result.judgements|length > 1 %><< _results(result) >><% endif %>
 
-<# Minor claims, each with the one result that decides it. #>
+<% if result.judgements %><< _finding(result, with_interval=true) >> #aside[<< result.claim.reason|prose >>]
+<% else %>#aside[This run lacks the study, a model or a setting that the claim needs.]
+<% endif %>#parbreak()]
+<% endmacro %>
+
+<# Minor claims, each with the one result that decides it. The appendix has their reasons. #>
 <% macro claim_list(ids) -%>
-<% for id in ids if ran(id) %><% call(result) _box(id) %><< _summary(result) >><% endcall %><% endfor %>
+<% for id in ids if ran(id) %><% set result = claims[id] %>
+#claim-line(<< result.verdict|quoted >>, [<< anchor([id]) >><< claim_title(id) >>])[
+<< result.claim.statement|prose >> << _finding(result) >>
+<%- if result.claim.reason %>#reason-mark(<< reasons.setdefault(result.claim.reason, reasons|length + 1)|string|quoted >>)<% endif %>]
+<% endfor %>
 <% for id in ids if not ran(id) -%>
 <% if loop.first %>#note[Not run under this config: <% endif -%>
 << anchor([id]) >>#code(<< id|quoted >>)<% if loop.last %>.]<% else %>, <% endif %>

@@ -1,14 +1,14 @@
 <# Figures, tables and derivations. `study` is the study whose section is being written. #>
 <% set _own = study %>
 
-<% macro _provenance(study, rule=none, artifact=none) -%>
+<% macro _provenance(study, rule=none, artifact=none, drawn=false) -%>
 <% set source = findings.sources[rule if rule in findings.sources else study] -%>
-<% set rules = [rule] if rule else source.rules -%>
-<% set artifacts = [artifact] if artifact else source.artifacts -%>
+<% set rules = ([rule] if rule else source.rules) + (["figures"] if drawn else []) -%>
+<% set first = source.artifacts[0] -%>
+<% set path = artifact or (first if source.artifacts|length == 1 else first.rpartition("/")[0] ~ "/") -%>
 #provenance[<% if rules|length > 1 %>Rules<% else %>Rule<% endif %>
-<% for name in rules %>#code(<< name|quoted >>)<% if not loop.last %>, <% endif %><% endfor %>
-<%- if artifacts %>\; #code(<< artifacts[0]|quoted >>)<% endif %>
-<%- if artifacts|length > 1 %> and << (artifacts|length - 1)|counted("other") >> beside it<% endif %>\;
+<% for name in rules %>#code(<< name|quoted >>)<% if not loop.last %>, <% endif %><% endfor %>\;
+#code(<< path|quoted >>)\;
 <% if source.seed is none %>nothing random<% else %>seed << source.seed|string >><% endif %>.]
 <%- endmacro %>
 
@@ -18,7 +18,7 @@
 <% set path = "figures/" ~ study ~ "/" ~ name ~ ".svg" %>
 #figure(
   image(<< path|quoted >>, alt: << alt|quoted >>),
-  caption: [<< caller()|trim >> << _provenance(study, artifact="results/" ~ path) >>],
+  caption: [<< caller()|trim >> << _provenance(study, artifact="results/" ~ path, drawn=true) >>],
 )#label(<< ("exhibit-" ~ study ~ "-" ~ name)|quoted >>)
 <% endif %>
 <%- endmacro %>
@@ -43,5 +43,5 @@
 <%- endmacro %>
 
 <% macro derivation(title) %>
-#derivation([<< title >>])[<< caller() >>#parbreak()]
+#derivation([<< title|prose >>])[<< caller() >>#parbreak()]
 <% endmacro %>

@@ -20,7 +20,11 @@
   show ref: set text(fill: ink)
   show outline.entry.where(level: 1): set text(weight: "bold")
   show figure: set block(above: 1.4em, below: 1.4em)
-  show figure.where(kind: image): set image(width: 82%)
+  // A figure with a panel for each of many models shrinks to fit the page.
+  show image: it => context {
+    let size = measure(it)
+    scale(calc.min(95%, 100% * (21cm / size.height)), reflow: true, it)
+  }
   show figure.caption: it => block(width: 100%, sticky: it.position == top, {
     set align(left)
     set par(justify: false)
@@ -40,7 +44,10 @@
   set document(title: name, date: none)
   set text(lang: "en", region: "gb")
   set smartquote(quotes: (double: "“”", single: "‘’"))
-  set heading(numbering: "1.1")
+  // The papers have sections too, so ours go by the sign.
+  set heading(numbering: "1.1", supplement: [§])
+  // Brackets in a line of text keep the line's height.
+  show math.equation.where(block: false): set math.lr(size: 1em)
   // By chapter, so that none of our tables is taken for the paper's Table 1.
   set figure(numbering: by-chapter("1.1"))
   show heading.where(level: 1): it => {

@@ -64,15 +64,33 @@
   },
 )
 
+#let claim-line(verdict, title, body) = either(
+  "p",
+  "claim minor " + verdict.replace(" ", "-"),
+  it => block(
+    above: 0.9em,
+    below: 0.9em,
+    inset: (left: 10pt, y: 2pt),
+    stroke: (left: 0.8pt + verdict-colours.at(verdict)),
+    breakable: false,
+    { set par(justify: false); text(9.5pt, it) },
+  ),
+  [#strong(title): #badge(verdict). #body],
+)
+
+#let reason-mark(number) = [~#link(label("reason-" + number), aside[[M#number]])]
+
+#let lead-in(body) = either("p", "lead-in", it => block(sticky: true, it), strong(body))
+
 #let derivation(title, body) = either(
   "section",
   "derivation",
-  it => block(width: 100%, inset: 10pt, fill: rgb("#f3f5f7"), text(10pt, it)),
-  [#either("p", "derivation-head", it => block(sticky: true, it), strong(title)) #body],
+  it => block(width: 100%, inset: 10pt, fill: rgb("#f3f5f7"), breakable: false, text(10pt, it)),
+  [#lead-in(title) #body],
 )
 
 // The first `text-columns` columns are set flush left, and the numbers flush right.
-#let data-table(header, rows, text-columns: 1, widths: none) = context {
+#let data-table(header, rows, text-columns: 1) = context {
   if target() == "html" {
     let line(tag, cells) = html.elem("tr", cells.enumerate().map(((x, cell)) => html.elem(
       tag, attrs: if x < text-columns { (:) } else { (class: "n") }, cell,
@@ -87,7 +105,7 @@
     set par(justify: false)
     set table.cell(breakable: false)
     table(
-      columns: if widths == none { header.len() } else { widths },
+      columns: header.len(),
       align: (x, y) => (if x < text-columns { left } else { right }) + if y == 0 { bottom } else { top },
       inset: (x: 5pt, y: 3.2pt),
       stroke: none,

@@ -1,5 +1,6 @@
 """The Jinja environment, in which every printed value reaches Typst as plain text."""
 
+import re
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
@@ -30,6 +31,14 @@ def strong(value: object) -> Markup:
     return Markup(f"#strong[{printed(value)}];")
 
 
+def prose(sentence: str) -> Markup:
+    """The ledger's plain text, with curly quotes, and with ``^(...)`` as a superscript."""
+    curled = re.sub(r'"([^"]*)"', r"“\1”", sentence).replace("'", "’")
+    parts = map(printed, re.split(r"\^\(([^()]*)\)", curled))
+    raised = Markup("#super(typographic: false)[{}];")
+    return Markup().join(raised.format(p) if i % 2 else p for i, p in enumerate(parts))
+
+
 def environment(templates: Path) -> Environment:
     """Delimiters that Typst does not use, and an error for any undefined name."""
     jinja = Environment(
@@ -47,6 +56,6 @@ def environment(templates: Path) -> Environment:
         finalize=pass_context(lambda _, value: printed(value)),
     )
     formats = [numbers.value, numbers.interval, numbers.percent, numbers.sig, numbers.fixed]
-    for function in [*formats, numbers.series, numbers.counted, quoted, strong]:
+    for function in [*formats, numbers.series, numbers.counted, quoted, strong, prose]:
         jinja.filters[function.__name__] = function
     return jinja

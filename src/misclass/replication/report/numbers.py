@@ -38,7 +38,8 @@ def _together(values: list[float], last: int, separator: str) -> str:
     scaled = [x / 10.0 ** (power // 2) / 10.0 ** (power - power // 2) for x in values]
     digits = separator.join(fixed(x, power - last) for x in scaled)
     digits = f"({digits})" if len(values) > 1 else digits
-    return f"{digits}{_TIMES}10{str(power).translate(_RAISED)}"
+    ten = f"10{str(power).translate(_RAISED)}"
+    return ten if digits == "1" else f"{digits}{_TIMES}{ten}"
 
 
 def sig(x: float | Measurement | None, digits: int = _EXACT_DIGITS) -> str:
@@ -112,7 +113,7 @@ def text(x: object) -> str:
     if x is None or isinstance(x, float):
         return sig(x)
     if isinstance(x, int) and not isinstance(x, bool):
-        return f"{x:,}".replace("-", "−")
+        return fixed(x, 0) if abs(x) < 10**9 else sig(x)
     return str(x)
 
 

@@ -1,7 +1,9 @@
 """The report's Typst source, from the templates and the findings."""
 
 from collections import Counter
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +12,42 @@ from markupsafe import Markup
 from misclass.replication.findings import Findings
 from misclass.replication.report.markup import environment
 
+# An id starts with the name of the paper, or the table, that the statement comes from.
+_PAPERS = {
+    "Shapiro (1974)": ("shapiro.",),
+    "Sorum and Buehler (1968)": ("sorum_buehler.", "table1."),
+}
+
+
+def by_paper(ids: Iterable[str]) -> dict[str, list[str]]:
+    """Group ids by their paper, in the report's order.
+
+    >>> by_paper(["mine.a", "shapiro.lemma1"])
+    {'Shapiro (1974)': ['shapiro.lemma1'], 'Beyond the papers': ['mine.a']}
+    """
+    groups: dict[str, list[str]] = {paper: [] for paper in _PAPERS}
+    for id in ids:
+        papers = (paper for paper, prefixes in _PAPERS.items() if id.startswith(prefixes))
+        groups.setdefault(next(papers, "Beyond the papers"), []).append(id)
+    return {paper: group for paper, group in groups.items() if group}
+
+
+def common_stem(names: list[str]) -> str:
+    """The dotted parts with which all the names begin.
+
+    >>> common_stem(["rate.step1", "rate.step2"])
+    'rate.'
+    """
+    return "".join(commonprefix(names).rpartition(".")[:2])
+
 
 def claim_context(findings: Findings) -> dict[str, Any]:
     """What templates may ask about the claims. A claim that the ledger lacks is an error."""
     claims = {row.claim.id: row for row in findings.claims}
     return {
         "claims": claims,
+        "by_paper": by_paper,
+        "common_stem": common_stem,
         "counts": Counter(row.verdict for row in findings.claims),
         "reproduced": lambda *ids: all(claims[id].verdict == "reproduced" for id in ids),
         "refuted": lambda *ids: all(claims[id].verdict == "refuted" for id in ids),
@@ -63,7 +95,7 @@ def source(findings: Findings, templates: Path) -> str:
         "models": findings.config.models,
         "section": section,
         "shown": shown,
-        # The first claim to give each reason for its margin, filled in as the claims are shown.
+        # The number of each reason for a margin, filled in as the minor claims cite them.
         "reasons": {},
         "first_showing": first_showing,
     }
