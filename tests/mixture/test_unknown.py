@@ -108,7 +108,7 @@ def test_the_cut_of_a_symmetric_sample_is_its_centre():
     assert classify_unknown([1, 2, 8, 9], sigma=1).cut == pytest.approx(5, abs=1e-6)
 
 
-@pytest.mark.parametrize(("shapes", "cut"), [((200, 1), np.inf), ((1, 200), -np.inf)])
+@pytest.mark.parametrize(("shapes", "cut"), [((30, 1), np.inf), ((1, 30), -np.inf)])
 def test_a_sample_on_one_side_has_an_infinite_cut(shapes, cut):
     assert classify_unknown([0.0, 0.3], sigma=1, prior=stats.beta(*shapes)).cut == cut
 
@@ -159,6 +159,8 @@ def test_steps_that_are_too_long_are_noticed_and_shortened(monkeypatch):
         ([1, np.nan], {"sigma": 1}, r"x\[1\] is nan"),
         ([[1, 2], [np.inf, 3]], {"sigma": 1}, r"x\[1, 0\] is inf"),
         ([0, 1, 1e30], {"sigma": 1}, r"x\[2\] is 1e\+30"),
+        ([0, 1, 2, 4], {"sigma": 1e-6}, "anywhere near fitting"),
+        ([1, 2], {"sigma": 1, "prior": stats.beta(1, 1e4)}, "shape b"),
         ([1, 2.5], {"family": "poisson"}, r"x\[1\] is 2.5"),
         ([1, 1e15], {"family": "poisson"}, "at most"),
         ([1, 2], {"family": "poisson", "sigma": 1}, "only the normal"),

@@ -8,7 +8,7 @@ claims:
     measurement: theorem1.rule
     test: at_most
     printed: 0
-    reason: It is stated of every sample, so we count those with an excess above rounding, 1e-9.
+    reason: It is stated of every sample, so we count those with an excess above rounding, 10⁻⁹.
     expected: reproduced
   - id: shapiro.theorem1.probability
     place: Proof of Theorem 1
@@ -18,7 +18,7 @@ claims:
     measurement: theorem1.probability
     test: at_most
     printed: 0
-    reason: It is an identity, so we count the samples with a difference above rounding, 1e-9.
+    reason: It is an identity, so we count the samples with a difference above rounding, 10⁻⁹.
     expected: reproduced
   - id: shapiro.section5.cost
     place: Section 5
@@ -45,13 +45,13 @@ claims:
     measurement: cost.agreement
     test: at_most
     printed: 0
-    reason: We count the sizes with a difference above rounding, 1e-9.
+    reason: We count the sizes with a difference above rounding, 10⁻⁹.
     expected: reproduced
   - id: shapiro.lemma5
     place: Lemma 5
     statement: >-
-      The chance that no gap near the cut is below M/n^(1+δ) follows the proof's formula, with the
-      density at the cut as a factor in the exponent, and so tends to 1 when δ > 1 - ν.
+      The chance that no gap near the cut is too small follows the proof's formula, with the
+      density at the cut as a factor in the exponent, and so tends to 1 when δ > 1 − ν.
     measurement: [lemma5.exponential, lemma5.normal, lemma5.uniform]
     test: within
     margin: 0.05
@@ -62,7 +62,7 @@ claims:
   - id: shapiro.lemma5.proof
     place: Proof of Lemma 5
     statement: >-
-      For the proof's standard exponential variables, that chance is about exp(-2M·n^(1-δ-ν)).
+      For the proof's standard exponential variables, that chance follows the formula as printed.
     measurement: lemma5.proof
     test: within
     margin: 0.05
@@ -81,7 +81,8 @@ claims:
   - id: shapiro.proposition1
     place: Proposition 1
     statement: >-
-      From a start within order n^(-ν) of the MLE, Newton's step i is within order n^(-2iν) of it.
+      If the start's distance from the MLE has the order of n to the power −ν, that of Newton's
+      step i has a power of at most −2iν.
     measurement: [proposition1.printed.step1, proposition1.printed.step2, proposition1.printed.step3]
     test: at_most
     margin: 0.25
@@ -89,7 +90,7 @@ claims:
     expected: reproduced
   - id: shapiro.proposition1.corrected
     place: Proposition 1
-    statement: Each step doubles the exponent, so the rate at step i is n to the power -2ⁱν.
+    statement: Each step doubles the exponent, so the rate at step i is n to the power −2ⁱν.
     measurement:
       [proposition1.corrected.step1, proposition1.corrected.step2, proposition1.corrected.step3]
     test: within

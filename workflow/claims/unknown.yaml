@@ -8,7 +8,7 @@ claims:
     measurement: cut
     test: at_most
     printed: 0
-    reason: It is stated of every sample, so we count those with a rise above rounding error, 1e-12.
+    reason: It is stated of every sample, so we count those with a rise above rounding error, 10⁻¹².
     expected: reproduced
   - id: shapiro.unknown.cut.unordered
     place: Section 7
@@ -24,7 +24,7 @@ claims:
     place: Section 7
     statement: >-
       The library's rule is that Bayes rule: in no sample does a probability differ from the sum
-      over all labellings by more than 1e-6.
+      over all labellings by more than 10⁻⁶.
     measurement: cut.library
     test: at_most
     printed: 0
@@ -44,7 +44,7 @@ claims:
     expected: reproduced
   - id: shapiro.unknown.rate
     place: Section 7
-    statement: The distance of tₙ from t₀ falls as 1/√n, a slope of -1/2 on log scales.
+    statement: The distance of tₙ from t₀ falls as 1/√n, a slope of −1/2 on log scales.
     measurement: rate
     test: within
     printed: -0.5
@@ -54,7 +54,7 @@ claims:
   - id: shapiro.unknown.normality
     place: Section 7
     statement: >-
-      With unknown components, √n(tₙ - t₀) is asymptotically normal: scaled by our limiting
+      With unknown components, √n(tₙ − t₀) is asymptotically normal: scaled by our limiting
       variance, its Kolmogorov distance from the standard normal law vanishes.
     measurement: [normality.normal, normality.poisson, normality.exponential]
     test: at_most

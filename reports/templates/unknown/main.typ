@@ -38,5 +38,5 @@ Left: bars are 99.9% intervals, and lines are what the limiting variance predict
 << claim_list(["shapiro.unknown.rate", "shapiro.unknown.normality"]) >>
 
 <% if not ran("shapiro.unknown.normality") %>
-A bound on the distance from normality needs << settings.normality_replicates|counted("replicate") >> or more, so this run does not judge it. The full config has enough.
+A bound on the distance from normality needs << settings.normality_replicates|counted("replicate") >> or more, so this run does not judge it. The full config is meant for it.
 <% endif %>

@@ -64,7 +64,8 @@ def classify_unknown(
     sigma
         The standard deviation within a component, which the normal family requires.
     prior
-        The prior for θ, a frozen `scipy.stats.beta`. Uniform by default.
+        The prior for θ, a frozen `scipy.stats.beta` with shapes from 0.1 to 1000. Uniform by
+        default.
     component_prior
         α and β are the smaller and the larger of two draws from it. It is the family's conjugate
         prior, frozen: `norm`, `gamma` or `invgamma`, in the order of the families above. The

@@ -58,7 +58,8 @@ class Family:
 def _poisson_log_density(x: Floats, y: Floats) -> Floats:
     base = np.where(x > 0, x, 1.0)
     excess = y - np.log(base)
-    return x * excess - base * np.expm1(excess)
+    value: Floats = x * excess - base * np.expm1(excess)
+    return value
 
 
 def _poisson_gain(x: float | Floats, y: Floats, shift: Floats) -> Floats:
@@ -68,7 +69,8 @@ def _poisson_gain(x: float | Floats, y: Floats, shift: Floats) -> Floats:
 
 
 def _exponential_follow(lower: Floats, upper: Floats, shift: Floats) -> Floats:
-    return -np.log1p(np.exp(lower - upper) * np.expm1(-shift))
+    follow: Floats = -np.log1p(np.exp(lower - upper) * np.expm1(-shift))
+    return follow
 
 
 def _exponential_second_peak(logit: Floats, lower: Floats, upper: Floats) -> Floats:

@@ -15,7 +15,9 @@ from misclass.mixture.unknown_families import FAMILIES, Family
 WIDEST_NORMAL = 1e7
 LARGEST_COUNT = 1e10
 WIDEST_EXPONENTIAL = 1e30
-SHAPES = (0.1, 1e6)
+SMALLEST_SHAPE = 0.1
+# A tighter prior on θ makes a ridge that is too thin for the lattice.
+LARGEST_SHAPE = {"prior": 1e3, "component_prior": 1e6}
 
 
 @dataclass(frozen=True)
@@ -126,10 +128,10 @@ def _parameters(frozen: Any, argument: str, name: str) -> list[float]:
     frozen = as_frozen(frozen, argument)
     if frozen.dist.name != name:
         raise ValueError(f"{argument} must be a scipy.stats.{name}, not {frozen.dist.name}")
-    given = parameters(frozen)
+    given, low, high = parameters(frozen), SMALLEST_SHAPE, LARGEST_SHAPE[argument]
     for key, value in given.items():
-        if key not in ("loc", "scale") and not SHAPES[0] <= value <= SHAPES[1]:
+        if key not in ("loc", "scale") and not low <= value <= high:
             raise ValueError(
-                f"{argument}'s shape {key} must be from {SHAPES[0]:g} to {SHAPES[1]:g}, not {value}"
+                f"{argument}'s shape {key} must be from {low:g} to {high:g}, not {value}"
             )
     return [float(value) for value in given.values()]

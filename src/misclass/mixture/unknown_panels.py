@@ -61,6 +61,6 @@ def _centred(piece: Floats) -> Floats:
 def _transform(order: int) -> Floats:
     """The matrix from a function at the Chebyshev points to its Chebyshev coefficients."""
     polynomials = chebyshev.chebvander(chebyshev.chebpts1(order), order - 1)
-    matrix = polynomials.T.astype(float) * (2 / order)
+    matrix: Floats = polynomials.T.astype(float) * (2 / order)
     matrix[0] /= 2
     return matrix

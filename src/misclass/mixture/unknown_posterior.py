@@ -15,6 +15,8 @@ from misclass.mixture.unknown_starts import climb, starting_cuts
 # The lattice and the panels may each use half of the 1e-6 that `classify_unknown` promises.
 TOLERANCE = 5e-7
 ORDER, CHECK_ORDER = 16, 22
+# The log density is near 0 where the model fits. Below this, its rounding error passes 1e-6.
+WORST_FIT = -1e10
 
 
 @dataclass(frozen=True)
@@ -74,8 +76,10 @@ def _seeds(density: LineDensity, below: Floats, above: Floats) -> Floats:
     """Points in each hill of the posterior that could hold mass, the highest first."""
     seeds = np.vstack([density.chart.locate(*climb(density, below, above)), [[-3.0, -3.0]]])
     heights = density(seeds, np.inf)[:, 0]
+    if not heights.max() > WORST_FIT:
+        raise AccuracyError("no two components come anywhere near fitting the data")
     order = np.argsort(-heights, kind="stable")
-    return seeds[order[: max(np.count_nonzero(heights > heights.max() - 2 * DEPTH), 1)]]
+    return seeds[order[: np.count_nonzero(heights > heights.max() - 2 * DEPTH)]]
 
 
 def _refine(density: LineDensity, seeds: Floats) -> tuple[Lattice, float]:

@@ -46,7 +46,8 @@ def _log_ratio(rng: np.random.Generator, kind: int, n: int) -> Floats:
         return rng.normal(from_g * 1.0) - 0.5
     if kind == 1:
         return 4 / 9 * rng.normal(0, 1 + 2 * from_g) ** 2 - float(np.log(3))
-    return (2 * rng.binomial(3, 0.25 + 0.5 * from_g).astype(float) - 3) * float(np.log(3))
+    log_ratio: Floats = (2 * rng.binomial(3, 0.25 + 0.5 * from_g) - 3) * np.log(3)
+    return log_ratio
 
 
 def _priors(n: int) -> list[tuple[Any, Floats]]:

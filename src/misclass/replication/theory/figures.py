@@ -15,7 +15,7 @@ def figures(evidence: Evidence) -> dict[str, Figure]:
 def _spacings(evidence: Evidence) -> Figure:
     data = evidence.data["lemma5"]
     figure, (axes,) = style.panels(
-        xlabel=r"$\log_{10} n$", ylabel="Chance that no gap is too small", height=2.0
+        xlabel=r"$\log_{10} n$", ylabel="Chance of no small gap", height=2.0
     )
     powers, density = np.linspace(1.5, 10, 60), spacings.LAWS["normal"][1]
     for index, curve in enumerate(data["curves"]):
@@ -31,7 +31,7 @@ def _spacings(evidence: Evidence) -> Figure:
 def _newton(evidence: Evidence) -> Figure:
     data = evidence.data["proposition1"]
     figure, (axes,) = style.panels(
-        xlabel=r"$\log_{10} n$", ylabel=r"Mean $\log_{10}$ distance from the MLE", height=2.2
+        xlabel=r"$\log_{10} n$", ylabel=r"Mean of $\log_{10}$ error", height=2.2
     )
     powers = np.log10(data["sizes"])
     for index, step in enumerate(data["steps"]):

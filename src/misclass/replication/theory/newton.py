@@ -15,7 +15,7 @@ THETA = 0.3
 G, H = (1, 9, 27, 27), (27, 27, 9, 1)  # in 64ths
 SIZES = (10**3, 10**8, 10**13)
 STEPS = 3
-# The third step's error at the largest size is about 1e-105, and far less in a lucky sample.
+# The third step's error at the largest size is about 1e-60, and far less in a lucky sample.
 DIGITS = 200
 
 

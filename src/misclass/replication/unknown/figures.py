@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullLocator
 from scipy import special
 
 from misclass.replication.evidence import Evidence
@@ -22,6 +23,9 @@ def figures(evidence: Evidence) -> dict[str, Figure]:
     right.plot(normal[[0, -1]], normal[[0, -1]], **style.GUIDE)
     style.size_axis(left, data["sizes"])
     left.set(yscale="log", xlabel="Sample size $n$", ylabel="Mean of $|t_n - t_0|$")
+    left.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
+    left.yaxis.set_major_formatter("{x:g}")
+    left.yaxis.set_minor_locator(NullLocator())
     right.set(xlabel="Normal quantile", ylabel="Standardised $t_n$")
     style.legend(figure)
     return {"limit": figure}

@@ -50,7 +50,9 @@ def summarise(settings: Settings, outcomes: Arrays) -> Evidence:
         }
         cases.append(asdict(case) | shown)
     measurements["rate"] = montecarlo.slope(settings.sizes, _means(np.vstack(scaled)))
-    return Evidence(measurements, {"sizes": sizes, "n": n, "levels": LEVELS, "cases": cases})
+    return Evidence(
+        measurements, {"sizes": settings.sizes, "n": n, "levels": LEVELS, "cases": cases}
+    )
 
 
 def _means(table: Floats) -> list[Measurement]:
