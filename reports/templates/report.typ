@@ -15,6 +15,7 @@
 << section("article/method.typ") >>
 
 << section("article/shapiro.typ") >>
+<< section("theory/exact_rule.typ", "theory") >>
 << section("shapiro/main.typ", "shapiro") >>
 << section("theory/main.typ", "theory") >>
 << section("unknown/main.typ", "unknown") >>

@@ -11,8 +11,8 @@ Sorum and Buehler (1968), on estimating how often a classification rule errs.
 Of << claims|length|counted("claim") >>, *<< counts["reproduced"] >>
 <% if counts["reproduced"] == 1 %>was<% else %>were<% endif %> reproduced and << counts["refuted"] >> refuted*\;
 << counts["inconclusive"] or "none" >> <% if counts["inconclusive"] > 1 %>were<% else %>was<% endif %> inconclusive
-<%- if counts["not run"] %> and << counts["not run"] >> not run<% endif %>.
-They are the papers' theorems, formulas and table cells, our corrections, and some statements of our own.
+<%- if counts["not run"] %>, and << counts["not run"] >> <% if counts["not run"] > 1 %>were<% else %>was<% endif %> not run<% endif %>.
+The claims are the papers' theorems, formulas and table cells, our corrections, and some statements of our own.
 <% if wrong %>Each error below links to its evidence.<% else %>This run found no error.<% endif %>
 
 <% if surprises %>*This run fails its own check*, since these verdicts are the opposite of those that we expected:
@@ -22,6 +22,7 @@ They are the papers' theorems, formulas and table cells, our corrections, and so
 <% endfor %>
 <% endif %>
 
+#either("div", "errors", it => it)[
 <% for paper, ids in by_paper(wrong).items() %>
 #lead-in[<< paper >>]
 
@@ -32,7 +33,7 @@ They are the papers' theorems, formulas and table cells, our corrections, and so
 <% if loop.first %>- Also refuted: <% endif -%>
 << claim_link(id, claim_title(id)) >><% if loop.last %>.<% else %>\; <% endif %>
 <%- endfor %>
-<% endfor %>
+<% endfor %>]
 
 <% set shapiro_stands = "shapiro" in studies and "theory" in studies and reproduced(
   "shapiro.theorem1", "shapiro.theorem2", "shapiro.theorem3.normality", "shapiro.theorem4.corrected") -%>

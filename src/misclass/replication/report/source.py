@@ -38,7 +38,7 @@ def common_stem(names: list[str]) -> str:
     >>> common_stem(["rate.step1", "rate.step2"])
     'rate.'
     """
-    return "".join(commonprefix(names).rpartition(".")[:2])
+    return "".join(commonprefix(names).rpartition(".")[:2])  # noqa: RUF071 (these are not paths)
 
 
 def claim_context(findings: Findings) -> dict[str, Any]:
