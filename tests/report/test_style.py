@@ -19,6 +19,18 @@ def test_a_models_name_is_drawn_as_it_stands(name):
     assert drawn.count(name.replace("<", "&lt;").replace(">", "&gt;")) == 2
 
 
+def test_a_legend_of_long_names_stays_inside_the_figure():
+    with style.styled():
+        figure, [axes] = style.panels()
+        for index in range(12):
+            axes.plot([1, 2], label=style.plain(f"a model with quite a long name {index}"))
+        style.legend(figure, columns=4)
+        figure.draw_without_rendering()
+    [legend] = figure.legends
+    assert legend.get_window_extent().width <= figure.bbox.width
+    assert axes.get_window_extent().height / figure.dpi > 2
+
+
 def test_bars_span_the_interval_and_an_infinite_one_has_none():
     _, [axes] = style.panels()
     values = [Measurement(0.5, 0.4, 0.7, 0.1), Measurement(0.2, -math.inf, math.inf, math.inf)]

@@ -36,8 +36,8 @@ positive, smooth density near the true $theta$ (A2 to A5), that $y$ be continuou
 an interval (A6), and that $tilde(f)$ be continuous and positive near $k$ (A7).
 
 <% if models -%>
-*Models.* << see("models") >> lists the mixtures that we sample. A claim names those that it is
-judged on.
+*Models.* << see("models") >> lists the mixtures that we sample. A claim is judged on the models that the
+ledger names for it, and any other model appears in the figures and tables without a verdict.
 
 <% set caption %>The models, in SciPy's names: `norm(2, 1)` is normal with mean 2 and standard deviation 1.
 #provenance[From the config.]<% endset %>

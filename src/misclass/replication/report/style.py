@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
@@ -122,19 +123,37 @@ def size_axis(axes: Axes, sizes: Sequence[int]) -> None:
     axes.xaxis.set_minor_locator(NullLocator())
 
 
+def name_axis(axes: Axes, names: Sequence[str]) -> None:
+    """Put names at 0, 1, 2, ... on the horizontal axis, upright where they would collide."""
+    upright = len(names) > 4
+    labels = [plain(name, 14 if upright else 48 // len(names)) for name in names]
+    axes.set_xticks(range(len(names)), labels, rotation=90 if upright else 0)
+
+
 def legend(figure: Figure, columns: int = 3) -> None:
-    """One legend above all panels, with each label once."""
+    """One legend above all panels, with each label once, in as many of `columns` as fit."""
     entries = {
         label: handle
         for axes in figure.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    if entries:
-        figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=columns)
+    if not entries:
+        return
+    for count in range(columns, 0, -1):
+        key = figure.legend(entries.values(), entries, loc="outside upper center", ncols=count)
+        width, height = key.get_window_extent().size / figure.dpi
+        if width <= WIDTH or count == 1:
+            break
+        key.remove()
+    # The panels were sized for one row of legend, and many models must not squeeze them.
+    figure.set_figheight(figure.get_figheight() + max(height - 0.25, 0))
 
 
 def svg(figure: Figure) -> bytes:
     """The figure as SVG, the same bytes on every run."""
     buffer = io.BytesIO()
     figure.savefig(buffer, format="svg", metadata={"Date": None, "Creator": None})
-    return buffer.getvalue()
+    # The HTML embeds every figure, so drop indentation, and digits beyond a hundredth of a point.
+    coordinates = re.compile(rb' (?:d|x|y)="[^"]*"')
+    rounded = coordinates.sub(lambda c: re.sub(rb"(\.\d\d)\d+", rb"\1", c[0]), buffer.getvalue())
+    return re.sub(rb"\s*\n\s*", b" ", rounded)
