@@ -36,6 +36,7 @@ def checked(changes):
         (small(replicates=0), "studies.shapiro.replicates = 0"),
         (small([MODEL | {"theta": 1}]), "models[0].theta = 1"),
         (small([{"name": "a", "g": "norm()", "theta": 0.5}]), "models[0].h is missing"),
+        (small([MODEL | {"name": n} for n in range(33)]), "at most 32 items"),
         (small([MODEL, MODEL]), "models[1].name = 'Première <b>': is used twice"),
         (small([MODEL | {"g": "print(1)"}]), "models[0].g = 'print(1)'"),
         (small([MODEL | {"g": "norm(loc=0)"}]), "models[0].g = 'norm(loc=0)', h = 'norm(0, 1)'"),

@@ -4,7 +4,10 @@ import os
 import resource
 import signal
 
+import pytest
 from workflow_project import SMALL, Project, checksums
+
+from misclass.replication import artifacts
 
 
 def read_until(process, words):
@@ -49,3 +52,16 @@ def test_a_write_that_fails_names_the_cause_and_leaves_no_part(fresh):
     assert "File too large: 'results/samples/shapiro/" in run.stdout
     assert "Traceback" not in run.stdout
     assert not [name for name in checksums(fresh.folder) if name.startswith("results/samples")]
+
+
+def test_a_job_that_outlives_its_run_does_not_overwrite_a_later_result(tmp_path, monkeypatch):
+    monkeypatch.setattr(artifacts, "_ordered", {})
+    job, output = tmp_path / "job.json", tmp_path / "result"
+    job.write_text('{"replicates": 9000}')
+    artifacts.take_job(job)
+    job.write_text('{"replicates": 40}')
+    output.write_text("later")
+    with pytest.raises(SystemExit, match="a later run"):
+        artifacts.write(output, b"earlier")
+    assert output.read_text() == "later"
+    assert sorted(tmp_path.iterdir()) == [job, output]

@@ -47,6 +47,7 @@ def test_the_report_lists_the_workflows_rules(small_run):
     summaries = re.findall(r'"""([\w ]+)', rules)
     assert len(summaries) == rules.count("shell:")
     assert [summary for summary in summaries if summary not in html] == []
+    assert "[^/]" not in html
 
 
 def test_plain_snakemake_agrees_that_nothing_is_left_and_loads_no_scipy(finished):

@@ -10,6 +10,7 @@ rule summarise:
         "logs/summarise/{study}/{model}.log",
     resources:
         mem_mb=plan.memory_mb,
+        runtime=30,
     shell:
         RUN + LOG
 

@@ -13,5 +13,6 @@ rule classify:
     priority: 2
     resources:
         mem_mb=plan.memory_mb,
+        runtime=60,
     shell:
         RUN + LOG

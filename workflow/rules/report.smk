@@ -24,6 +24,8 @@ rule report:
         PDF,
     log:
         "logs/report.log",
+    resources:
+        mem_mb=2000,
     shell:
         RUN + " {TEMPLATES:q}" + LOG
 

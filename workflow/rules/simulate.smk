@@ -11,6 +11,7 @@ rule simulate:
     priority: 1
     resources:
         mem_mb=plan.memory_mb,
+        runtime=30,
     shell:
         RUN + LOG
 
@@ -25,7 +26,10 @@ rule experiment:
         "logs/experiment/{study}/{model}/{chunk}.log",
     wildcard_constraints:
         study=plan.studies(classify=False),
+    # Long jobs first, so that no core waits for one at the end.
+    priority: 1
     resources:
         mem_mb=plan.memory_mb,
+        runtime=60,
     shell:
         RUN + LOG

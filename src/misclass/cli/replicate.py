@@ -1,9 +1,12 @@
 """``misclass replicate``: run the workflow, from a checkout or from an installed package."""
 
 import argparse
+import errno
 import os
+import shutil
 import sys
 from contextlib import chdir
+from importlib.util import find_spec
 from pathlib import Path
 
 from misclass.replication.artifacts import GATE, HTML, PDF
@@ -32,21 +35,23 @@ def _cores(text: str) -> str:
 
 def run(args: argparse.Namespace) -> int:
     """Replicate both papers, and return the exit status."""
+    if args.slurm and not find_spec("snakemake_executor_plugin_slurm"):
+        raise ValueError('--slurm needs the slurm extra: in a checkout, pip install ".[slurm]"')
     out = args.out.resolve()
     changes = [ROOT / "workflow/full.yaml"] if args.full else []
     changes = _checked(changes + ([args.config.resolve()] if args.config else []))
     (out / ".snakemake").mkdir(parents=True, exist_ok=True)
+    # On a disk that is already full, Snakemake's own first write would end in a traceback.
+    if shutil.disk_usage(out).free < 2**20:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(out))
     # Snakemake cannot start without a cache, whose default place in the home may be read-only.
     os.environ["XDG_CACHE_HOME"] = str(out / ".snakemake/cache")
-    # Targets come first: Snakemake's options take lists, and would swallow them.
-    command = [*args.snakemake, "--snakefile", ROOT / "Snakefile", "--directory", out]
-    command += ["--workflow-profile", ROOT / "workflow/profiles/default"]
-    if not {"--cores", "-c"} & set(args.snakemake):
-        command += ["--cores", args.cores]
+    command: list[object] = ["--configfile", *changes] if changes else []
+    command += ["--workflow-profile", ROOT / "workflow/profiles/default", "--cores", args.cores]
     if args.slurm:
         command += ["--profile", ROOT / "workflow/profiles/slurm"]
-    if changes:
-        command += ["--configfile", *changes]
+    # The user's words come last, to win, and after an option that cannot swallow a target.
+    command += ["--snakefile", ROOT / "Snakefile", "--directory", out, *args.snakemake]
     before = _passed_at(out)
     status = _snakemake([str(word) for word in command])
     if status:

@@ -29,6 +29,17 @@ HTML = "reports/report.html"
 PDF = "reports/report.pdf"
 
 _PARTIAL = ".misclass-partial"
+# The job file that this process works for, with the content that it read.
+_ordered: dict[Path, bytes] = {}
+
+
+def take_job(path: Path) -> Any:
+    """Read a job file, and from now on finish no file unless the job is still the same.
+
+    A job can outlive a killed run, and must not overwrite what a later config asked for.
+    """
+    _ordered[path] = path.read_bytes()
+    return json.loads(_ordered[path])
 
 
 @contextmanager
@@ -38,6 +49,8 @@ def atomic(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         yield partial
+        if not all(holds(*order) for order in _ordered.items()):
+            raise SystemExit(f"misclass: dropped {path}, since a later run has changed its job")
         if partial.is_dir():
             _remove(path)
         partial.replace(path)

@@ -39,7 +39,8 @@ class Config(Frozen):
     """A checked config. ``studies`` holds only those that are switched on."""
 
     seed: Annotated[Integer, Field(ge=0)]
-    models: list[ModelSpec]
+    # More would crowd the figures, and take the HTML report past 5 MB.
+    models: Annotated[list[ModelSpec], Field(max_length=32)]
     table1: Grid
     studies: dict[str, SerializeAsAny[StudySettings]] = Field(default_factory=dict)
     keep_samples: bool = True

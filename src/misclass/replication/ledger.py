@@ -27,6 +27,7 @@ class Claim(Frozen):
     study: str
     measurement: Annotated[Names, Field(min_length=1)]
     models: Names = Field(default_factory=list)
+    quantity: str = "value"
     test: Literal["rounds", "within", "at_least", "at_most"]
     printed: Printed | None = None
     margin: Margin | None = None

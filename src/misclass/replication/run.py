@@ -1,6 +1,5 @@
 """Run one job of the workflow: ``python -m misclass.replication.run JOB_FILE``."""
 
-import json
 import resource
 import signal
 import sys
@@ -8,12 +7,14 @@ import time
 from importlib import import_module
 from pathlib import Path
 
+from misclass.replication.artifacts import take_job
+
 
 def main(job_file: str, *extra: str) -> None:
     """Call the step that the job file names, and report what it cost."""
     started = time.perf_counter()
     name = job_file.removeprefix("results/jobs/").removesuffix(".json")
-    job = json.loads(Path(job_file).read_bytes())
+    job = take_job(Path(job_file))
     module, function = job["step"].split(".")
     step = getattr(import_module(f"misclass.replication.steps.{module}"), function)
     try:

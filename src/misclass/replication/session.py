@@ -1,5 +1,6 @@
 """What the Snakefile does before any job runs. Nothing here loads SciPy unless a model is new."""
 
+import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -78,5 +79,7 @@ def _check_models(models: list[ModelSpec]) -> None:
 
 def _describe(rule: Any) -> Rule:
     inputs = [str(getattr(item, "pattern", item)) for item in rule.input]
+    # Snakemake writes each wildcard's constraint into an output, as in {chunk,\d+}.
+    outputs = [re.sub(r"\{(\w+),[^}]*\}", r"{\1}", item) for item in rule.output]
     summary = " ".join(rule.docstring.split())
-    return Rule(rule.name, summary, inputs, [str(item) for item in rule.output])
+    return Rule(rule.name, summary, inputs, outputs)
