@@ -6,6 +6,7 @@ claims:
       The Bayes rule gives g the n·tₙ observations with the largest ratios: in no sample does any
       other labelling have a smaller expected loss.
     measurement: theorem1.rule
+    quantity: number of samples with a better labelling
     test: at_most
     printed: 0
     reason: It is stated of every sample, so we count those with an excess above rounding, 10⁻⁹.
@@ -16,6 +17,7 @@ claims:
       An observation's probability of g is the posterior mean of Ψ at its ratio: in no sample does
       that differ from the sum over all labellings.
     measurement: theorem1.probability
+    quantity: number of samples that differ
     test: at_most
     printed: 0
     reason: It is an identity, so we count the samples with a difference above rounding, 10⁻⁹.
@@ -24,6 +26,7 @@ claims:
     place: Section 5
     statement: Computing tₙ exactly takes more than 2ⁿ operations.
     measurement: cost.printed
+    quantity: number of operations
     test: at_least
     reason: The count is exact, and one correct method that takes fewer refutes the statement.
     expected: refuted
@@ -34,6 +37,7 @@ claims:
     place: Section 5
     statement: Given the prior's moments, at most 4n² operations give tₙ exactly, for n of 10 or more.
     measurement: cost.corrected
+    quantity: number of operations
     test: at_most
     reason: The count is exact. The recursion has three triangular tables, with two operations a cell.
     expected: reproduced
@@ -43,6 +47,7 @@ claims:
       The counted recursion is right: at no size do its probabilities differ from those by
       quadrature.
     measurement: cost.agreement
+    quantity: number of sizes that differ
     test: at_most
     printed: 0
     reason: We count the sizes with a difference above rounding, 10⁻⁹.
@@ -53,6 +58,7 @@ claims:
       The chance that no gap near the cut is too small follows the proof's formula, with the
       density at the cut as a factor in the exponent, and so tends to 1 when δ > 1 − ν.
     measurement: [lemma5.exponential, lemma5.normal, lemma5.uniform]
+    quantity: probability
     test: within
     margin: 0.05
     reason: >-
@@ -64,6 +70,7 @@ claims:
     statement: >-
       For the proof's standard exponential variables, that chance follows the formula as printed.
     measurement: lemma5.proof
+    quantity: probability
     test: within
     margin: 0.05
     reason: >-
@@ -74,6 +81,7 @@ claims:
     place: Lemma 5
     statement: With δ = 3/2, where the limit is quick, the chance does come close to 1.
     measurement: [lemma5.limit.exponential, lemma5.limit.normal, lemma5.limit.uniform]
+    quantity: probability
     test: at_least
     printed: 0.95
     reason: The usual threshold for a probability that tends to 1.
@@ -84,6 +92,7 @@ claims:
       If the start's distance from the MLE has the order of n to the power −ν, that of Newton's
       step i has a power of at most −2iν.
     measurement: [proposition1.printed.step1, proposition1.printed.step2, proposition1.printed.step3]
+    quantity: log-log slope
     test: at_most
     margin: 0.25
     reason: The usual margin for a slope, on one side only, because the statement is an upper bound.
@@ -93,6 +102,7 @@ claims:
     statement: Each step doubles the exponent, so the rate at step i is n to the power −2ⁱν.
     measurement:
       [proposition1.corrected.step1, proposition1.corrected.step2, proposition1.corrected.step3]
+    quantity: log-log slope
     test: within
     margin: 0.25
     reason: The usual margin for a slope. At the third step the printed exponent is 1 away.

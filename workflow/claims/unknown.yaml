@@ -6,6 +6,7 @@ claims:
       With α < β unknown and a monotone likelihood ratio, the Bayes rule makes one cut in the
       ordered sample: in no sample does the probability of the lower component rise with x.
     measurement: cut
+    quantity: number of samples with a rise
     test: at_most
     printed: 0
     reason: It is stated of every sample, so we count those with a rise above rounding error, 10⁻¹².
@@ -16,6 +17,7 @@ claims:
       The condition α < β matters: without it, the probability does rise with x in some of the
       same samples.
     measurement: cut.unordered
+    quantity: number of samples with a rise
     test: at_least
     printed: 1
     reason: One sample is a counterexample, and shows that the check of the cut can fail.
@@ -26,6 +28,7 @@ claims:
       The library's rule is that Bayes rule: in no sample does a probability differ from the sum
       over all labellings by more than 10⁻⁶.
     measurement: cut.library
+    quantity: number of samples that differ
     test: at_most
     printed: 0
     reason: That is the accuracy which the library promises, and the larger samples rely on it.
@@ -36,6 +39,7 @@ claims:
       With unknown components, tₙ tends to t₀, the share below the cut for the true α, β and θ:
       its mean distance from t₀ vanishes.
     measurement: [limit.normal, limit.poisson, limit.exponential]
+    quantity: mean distance
     test: at_most
     printed: 0
     margin: 0.02
@@ -46,6 +50,7 @@ claims:
     place: Section 7
     statement: The distance of tₙ from t₀ falls as 1/√n, a slope of −1/2 on log scales.
     measurement: rate
+    quantity: log-log slope
     test: within
     printed: -0.5
     margin: 0.25
@@ -57,6 +62,7 @@ claims:
       With unknown components, √n(tₙ − t₀) is asymptotically normal: scaled by our limiting
       variance, its Kolmogorov distance from the standard normal law vanishes.
     measurement: [normality.normal, normality.poisson, normality.exponential]
+    quantity: Kolmogorov distance
     test: at_most
     printed: 0
     margin: 0.1
