@@ -31,8 +31,7 @@ claims:
     reason: The count is exact, and one correct method that takes fewer refutes the statement.
     expected: refuted
     error: >-
-      The exact rule is said to need over 2ⁿ operations. Only enumeration does: a recursion needs
-      a multiple of n².
+      The exact rule needs a multiple of n² operations, not more than 2ⁿ.
   - id: shapiro.section5.cost.corrected
     place: Section 5
     statement: Given the prior's moments, at most 4n² operations give tₙ exactly, for n of 10 or more.
@@ -55,7 +54,7 @@ claims:
   - id: shapiro.lemma5
     place: Lemma 5
     statement: >-
-      The chance that no gap near the cut is too small follows the proof's formula, with the
+      The chance that no gap near the cut is below M/n^(1+δ) follows the proof's formula, with the
       density at the cut as a factor in the exponent, and so tends to 1 when δ > 1 − ν.
     measurement: [lemma5.exponential, lemma5.normal, lemma5.uniform]
     quantity: probability
@@ -68,7 +67,7 @@ claims:
   - id: shapiro.lemma5.proof
     place: Proof of Lemma 5
     statement: >-
-      For the proof's standard exponential variables, that chance follows the formula as printed.
+      For the proof's standard exponential variables, that chance is about exp(−2M·n^(1−δ−ν)).
     measurement: lemma5.proof
     quantity: probability
     test: within
@@ -89,8 +88,7 @@ claims:
   - id: shapiro.proposition1
     place: Proposition 1
     statement: >-
-      If the start's distance from the MLE has the order of n to the power −ν, that of Newton's
-      step i has a power of at most −2iν.
+      From a start within order n^(−ν) of the MLE, Newton's step i is within order n^(−2iν) of it.
     measurement: [proposition1.printed.step1, proposition1.printed.step2, proposition1.printed.step3]
     quantity: log-log slope
     test: at_most

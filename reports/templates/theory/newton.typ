@@ -11,11 +11,6 @@ with both derivatives taken near $hat(theta)$. Each is $n$ times a sample mean, 
 
 The third step is the first to tell the rates apart, and its error is too small for ordinary floating point, so we work in << data.digits >> digits. The proposition needs only condition A1, which lets us mix Binomial(3, 3/4) and Binomial(3, 1/4), with $theta = << data.theta >>$. A sample is then four counts, and $n$ can span ten orders of magnitude. Each size has << data.steps[0].slope.replicates|counted("sample") >>, none left out. The start is Boes's estimate from the sample mean, so $nu = 1 \/ 2$.
 
-<% set caption %>The slope of the log error on $log n$.<% endset %>
-<% call(row) table("slopes", ["Step", "Printed bound", "Corrected", "Simulated"], caption) %>
-<% for step in data.steps[1:] %><< row(loop.index, step.printed, step.corrected, step.slope) >><% endfor %>
-<% endcall %>
-
 <% call figure("newton", alt="The logarithm of the distance from the maximum likelihood estimate against the logarithm of the sample size, for the start and three Newton steps, with lines for the printed and the corrected rates. The two lines part only at the third step.") %>
 <% if reproduced("shapiro.proposition1", "shapiro.proposition1.corrected") %>Each step doubles the slope, and the third beats the printed bound.<% else %>The error of each Newton step.<% endif %>
 Lines start from each step's first point. Bars are 99.9% intervals, and may be hidden by the points.

@@ -24,14 +24,14 @@ For counts, $c$ lies between two integers, a small move of it passes no observat
 
 Each family has << settings.replicates|counted("sample") >> at each of the sizes << data.sizes|series >>. The library classifies them with its default priors: uniform for $theta$, and for the means a weak conjugate prior that takes its scale from the sample. The rule is defined for every sample, and none is left out. The slope pools the families, each scaled by its limiting standard deviation.
 
-<% set caption %>The limit $t_0$ and the limiting variance $v$ of $sqrt(n) (t_n - t_0)$, each beside its simulated value at $n$ = << data.n >>.<% endset %>
+<% set caption %><% if reproduced("shapiro.unknown.limit") %>In each family $t_n$ settles at $t_0$, not at $theta$. <% endif %>The limit $t_0$ and the limiting variance $v$ of $sqrt(n) (t_n - t_0)$, each beside its simulated value at $n$ = << data.n >>.<% endset %>
 <% call(row) table("limits", ["Family ($alpha$, $beta$, $theta$)", "$t_0$", "Mean $t_n$", "$v$", "Simulated"], caption) %>
 <% for case in data.cases %><< row("%s (%g, %g, %g)"|format(case.family|capitalize, case.alpha, case.beta, case.theta), case.limit.proportion, case.mean, case.limit.variance, case.variance) >><% endfor %>
 <% endcall %>
 
 <% call figure("limit", alt="Left: the mean distance of the classified share from its limit against the sample size, for three families, with the lines that theory predicts. Right: quantiles of the standardised share against normal quantiles.") %>
 <% if reproduced("shapiro.unknown.limit", "shapiro.unknown.rate") %>With unknown components, $t_n$ still closes in on $t_0$ at the rate $1 \/ sqrt(n)$.<% else %>The approach of $t_n$ to $t_0$ with unknown components.<% endif %>
-Left: bars are 99.9% intervals, and lines are what the limiting variance predicts. Right: sample quantiles from 5% to 95%, which lie near the dotted line if $t_n$ is normal with that variance.
+Left: bars are 99.9% intervals, and lines are what the limiting variance predicts. Right: sample quantiles from 5% to 95%, which lie near the dotted line if $t_n$ is normal with that variance.<% if not ran("shapiro.unknown.normality") %> With so few samples, that panel is only a picture.<% endif %>
 <% endcall %>
 
 << claim("shapiro.unknown.limit") >>
