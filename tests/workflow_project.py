@@ -29,7 +29,7 @@ EVERY_STUDY = {
         "shapiro": SHAPIRO,
         "practice": {"replicates": 40, "sizes": [5, 20]},
         "unknown": {"replicates": 1, "sizes": [200], "enumerated": 4},
-        "theory": {"replicates": 40, "sizes": [50], "enumerated": 4},
+        "theory": {"replicates": 40, "enumerated": 4},
     },
 }
 
