@@ -32,7 +32,7 @@
 <% macro _requirement(result) -%>
 <% set claim, printed = result.claim, result.deciding.printed -%>
 <% set slack = claim.margin and claim.margin.rstrip("%")|float -%>
-The << claim.quantity|default("value")|prose >> must
+The << claim.quantity|prose >> must
 <% if claim.test == "rounds" %>round to << claim.printed >>
 <%- elif claim.test == "within" %>be <% if slack %>within << _margin(claim) >> of <% endif %><< printed >>
 <%- else %>be at <% if claim.test == "at_least" %>least<% else %>most<% endif %> << printed >>

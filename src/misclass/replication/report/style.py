@@ -141,7 +141,7 @@ def legend(figure: Figure, columns: int = 3) -> None:
         return
     for count in range(columns, 0, -1):
         key = figure.legend(entries.values(), entries, loc="outside upper center", ncols=count)
-        width, height = key.get_window_extent().size / figure.dpi
+        width, height = np.divide(key.get_window_extent().size, figure.dpi)
         if width <= WIDTH or count == 1:
             break
         key.remove()
