@@ -89,7 +89,7 @@ def test_a_report_with_no_models_and_no_studies(findings, templates):
         sources={},
     )
     text = web_text(render(nothing, templates)[0])
-    assert "4 not run" in text
+    assert "4 were not run" in text
     assert "A study" not in text
 
 
