@@ -129,7 +129,7 @@ def _reach(slope: Floats, curvature: Floats, steepest: Floats) -> Floats:
     """
     bend = DROP * 2 / 3 * np.clip(steepest, 0, np.sqrt(curvature))
     root = np.sqrt((slope - bend) ** 2 + 2 * DROP * curvature)
-    return 2 * DROP / np.maximum(root - slope - bend, 1e-300)  # type: ignore[no-any-return]
+    return 2 * DROP / np.maximum(root - slope - bend, 1e-300)
 
 
 def _log_share(value: Floats, difference: Floats, reference: Floats) -> Floats:

@@ -14,7 +14,8 @@ Mask = NDArray[np.bool_]
 
 def expit(logit: Floats) -> Floats:
     """θ from its logit, to full relative precision. `expit(-logit)` is 1-θ."""
-    return 1 / (1 + np.exp(-logit))
+    theta: Floats = 1 / (1 + np.exp(-logit))
+    return theta
 
 
 def logit(theta: Floats) -> Floats:
@@ -50,7 +51,8 @@ def search_rows(table: Floats, rows: Index, values: Floats) -> Index:
     """For each value, how many entries in its row of the row-sorted `table` lie below it."""
     # NumPy orders complex numbers by real part first, so that one search serves all rows.
     keys = np.arange(len(table))[:, None] + 1j * table
-    return np.searchsorted(keys.ravel(), rows + 1j * values) - rows * table.shape[1]
+    below: Index = np.searchsorted(keys.ravel(), rows + 1j * values) - rows * table.shape[1]
+    return below
 
 
 def solve(

@@ -54,7 +54,7 @@ class Cells:
     def log_lengths(self) -> Floats:
         """The log of the length of θ that each node stands for."""
         jacobian = expit(self.logits) * expit(-self.logits) * (self.high - self.low)[:, None]
-        return np.log(jacobian) + gauss_rule(NODES).log_weight  # type: ignore[no-any-return]
+        return np.log(jacobian) + gauss_rule(NODES).log_weight
 
     def __getitem__(self, which: Index | Mask) -> "Cells":
         return Cells(self.low[which], self.high[which])

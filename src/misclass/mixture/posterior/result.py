@@ -56,7 +56,7 @@ def mean_psi(logits: Floats, weight: Floats, log_ratio: Floats) -> Floats:
     mean = np.empty(log_ratio.shape)
     odds, against = np.exp(-logits)[:, None], np.exp(-np.clip(log_ratio, -FARTHEST, FARTHEST))
     step = max(1, TILE // weight.size)
-    for first in range(0, mean.shape[1], step):
+    for first in range(0, log_ratio.shape[1], step):
         part = slice(first, first + step)
         mean[:, part] = (weight[:, None] / (1 + odds * against[:, part, None])).sum(axis=2)
     return np.where(np.isinf(log_ratio), log_ratio > 0, np.minimum(mean, 1))
