@@ -10,7 +10,7 @@ from scipy import optimize, special, stats
 
 import misclass
 
-WEAK, STRONG = 0.5, 3.0
+WEAK, MODERATE, STRONG = 0.5, 1.5, 3.0
 
 
 def by_hand(log_ratio: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -44,17 +44,18 @@ def in_a_loop(rule: Callable[[np.ndarray], object], log_ratio: np.ndarray) -> li
 def against_peers() -> None:
     """Each peer's time, and in brackets how many times the exact rule's that is."""
     header("Against the peers", "Work", "Separation", "Exact rule", "`brentq` plug-in", "QuaPy EM")
-    for shape in (100, 1000, 10**4, 10**6, 10**7, (10**4, 1000), (10**5, 20)):
-        for shift in (WEAK, STRONG):
+    for shape in (100, 10**4, 10**6, 10**7, (10**4, 1000), (10**5, 20)):
+        for shift in (WEAK, MODERATE, STRONG):
             data = scores(shape, shift, 0.3)
             if data.ndim == 1:
                 name, peers = f"n = {data.size:,}", [partial(by_hand, data), partial(by_em, data)]
             else:
                 name = f"{len(data):,} batches of {data.shape[1]:,}"
                 peers = [partial(in_a_loop, by_hand, data)]
-            ours, *theirs = race(partial(misclass.classify, data), *peers)
-            cells = [f"{duration(time)} ({time / ours:.1f}×)" for time in theirs]
-            row([name, f"{shift:g}", duration(ours), *cells, *["not run"] * (2 - len(cells))])
+            races = [race(partial(misclass.classify, data), peer) for peer in peers]
+            cells = [f"{duration(theirs)} ({theirs / ours:.1f}×)" for ours, theirs in races]
+            cells += ["not run"] * (2 - len(cells))
+            row([name, f"{shift:g}", duration(races[0][0]), *cells])
 
 
 def on_the_boundary(n: int, shift: float) -> np.ndarray:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from misclass.mixture.classification import TIE, Classification, Costs, label, threshold
 from misclass.mixture.inputs import Floats, as_batches, unbatch
 from misclass.mixture.posterior.result import Distribution, Posterior, find_cut, mean_psi
+from misclass.mixture.posterior.tiles import tiled_arithmetic
 from misclass.mixture.priors import prepare
 
 # Batches go through in blocks of at most this many observations, and this many nodes.
@@ -112,7 +113,7 @@ def classify(
     values, single = as_batches(log_ratio)
     level = threshold(costs)
     probability = np.empty(values.shape)
-    with np.errstate(all="ignore"):
+    with tiled_arithmetic():
         method = prepare(prior)
         step = max(1, min(BLOCK_OBSERVATIONS // values.shape[1], BLOCK_NODES // method.size))
         slices = [slice(first, first + step) for first in range(0, len(values), step)]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from misclass.mixture.inputs import Floats, as_batches, unbatch
-from misclass.mixture.posterior.tiles import dot, tiles
+from misclass.mixture.posterior.tiles import power_sums, tiled_arithmetic, tiles
 
 # Closer to 0 than this, a squared score can overflow, so θ counts as being on the boundary.
 SMALLEST = 1e-140
@@ -38,16 +38,13 @@ def score_sums(batches: Floats, theta: Floats, *, cubes: bool = False) -> Floats
     u is right where y overflows, and exactly 0 where y is 1.
     """
     sums = np.zeros((3 if cubes else 2, len(batches)))
-    with np.errstate(all="ignore"):
+    with tiled_arithmetic():
         for rows, columns in tiles(batches.shape):
             u = np.expm1(batches[rows, columns])
-            np.reciprocal(u, out=u)
+            np.divide(1, u, out=u)
             u += theta[rows, None]
-            np.reciprocal(u, out=u)
-            sums[0, rows] += u.sum(axis=1)
-            sums[1, rows] += dot(u, u)
-            if cubes:
-                sums[2, rows] += dot(u * u, u)
+            np.divide(1, u, out=u)
+            sums[:, rows] += power_sums(u, len(sums))
     return sums
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from misclass.mixture.inputs import Floats, as_batches, unbatch
 from misclass.mixture.posterior.mode import find_mode, precisely
 from misclass.mixture.posterior.numerics import expit
-from misclass.mixture.posterior.tiles import exponentiate, tiles
+from misclass.mixture.posterior.tiles import exponentiate, tiled_arithmetic, tiles
 
 
 def theta_mle(log_ratio: ArrayLike) -> Any:
@@ -33,7 +33,7 @@ def theta_mle(log_ratio: ArrayLike) -> Any:
     0.0
     """
     values, single = as_batches(log_ratio)
-    with np.errstate(all="ignore"):
+    with tiled_arithmetic():
         y = exponentiate(values, np.empty(values.shape)).y
         return unbatch(expit(mle_logit(y)), single)
 

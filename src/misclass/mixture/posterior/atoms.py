@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from misclass.mixture.inputs import Floats
-from misclass.mixture.posterior.likelihood import Likelihood, Points
+from misclass.mixture.posterior.likelihood import Likelihood
 from misclass.mixture.posterior.numerics import logit, normalise, search_rows
+from misclass.mixture.posterior.points import Points
 from misclass.mixture.posterior.profile import SAME_MASS
 from misclass.mixture.posterior.result import Posterior, converge, hull
 from misclass.mixture.posterior.rough import NEGLIGIBLE, summarise
@@ -94,7 +95,8 @@ class Atoms:
             return nodes, np.where(matters[:, kept], log_weight, -np.inf)
 
         centre, radius = hull(logits, guess[0], low, high)
-        likelihood, _, weight = converge(exponentiate(log_ratio, out), centre, radius, weigh)
+        ratios, has_ends = exponentiate(log_ratio, out), bool(np.isfinite(self.log_ends).any())
+        likelihood, _, weight = converge(ratios, centre, radius, weigh, partial=has_ends)
         likelihood.write_probability(out, nodes, weight)
         return self.points[kept], weight, centre, normalise(weigh(likelihood)[1])[1]
 

@@ -13,17 +13,20 @@ import numpy as np
 
 from misclass.mixture.inputs import Floats
 from misclass.mixture.posterior.gauss import gauss_rule
-from misclass.mixture.posterior.likelihood import Likelihood, Points, whole
+from misclass.mixture.posterior.likelihood import Likelihood, whole
 from misclass.mixture.posterior.mode import Mode, find_mode
 from misclass.mixture.posterior.numerics import expit, normalise
-from misclass.mixture.posterior.profile import Cells, Profile, Window
+from misclass.mixture.posterior.points import Points, Window
+from misclass.mixture.posterior.profile import Cells, Profile
 from misclass.mixture.posterior.result import Posterior, converge
-from misclass.mixture.posterior.tiles import Ratios, exponentiate, scores
+from misclass.mixture.posterior.tiles import exponentiate
 
 # Up to this degree, the exact rule on [0, 1] is the cheaper one.
 EXACT_DEGREE = 200
 # Outside the window, the log density is at least this far below its top.
 DROP = 31.0
+# The series reaches at least this many standard deviations, which bounds the terms that it needs.
+DEVIATIONS = 9
 SIZES = (56, 84, 128, 192, 288, 432)
 # The rule's error is about the square of the highest coefficients that it can see.
 RESOLVED = 1e-7
@@ -54,27 +57,33 @@ class Beta:
         else:
             ratios = exponentiate(log_ratio, out)
             mode = find_mode(ratios.y, self.from_g + 1, self.from_h + 1)
-            window = self._window(ratios, mode)
+            window, deviation = self._window(mode)
             centre = Points(expit(mode.logit)[:, None], expit(-mode.logit)[:, None])
             radius = np.abs(window.ends().minus(centre)).max(axis=1, keepdims=True)
+            radius = np.maximum(radius, DEVIATIONS * deviation)
             weigh = partial(self._weigh, window)
             likelihood, nodes, weight = converge(ratios, centre, radius, weigh)
         likelihood.write_probability(out, nodes, weight)
         return Posterior(np.vecdot(weight, nodes.theta), partial(self._profile, window, likelihood))
 
-    def _window(self, ratios: Ratios, mode: Mode) -> Window:
-        """An interval outside which the posterior is provably negligible."""
+    def _window(self, mode: Mode) -> tuple[Window, Floats]:
+        """An interval outside which the posterior is provably negligible, and a rough deviation."""
         seen = mode.seen[:, None]
-        theta, rest, odds = expit(seen), expit(-seen), np.exp(-seen)
-        slope = mode.slope[:, None] + self.from_g - self.from_h / odds
-        curvature = mode.curvature[:, None] + self.from_g + self.from_h / odds**2
-        up = np.ones_like(odds) if self.from_g else scores(ratios.most, odds)
-        down = 1 / odds if self.from_h else -scores(ratios.least, odds)
-        left, right = theta * _reach(-slope, curvature, down), theta * _reach(slope, curvature, up)
+        theta, rest, against = expit(seen), expit(-seen), -np.exp(seen)
+        slope, curvature, cubes = (
+            total[:, None] + self.from_g + self.from_h * against**power
+            for power, total in enumerate(mode.sums, 1)
+        )
+        skew = cubes / np.maximum(curvature, 1e-300)
+        left, right = (
+            theta * _reach(-slope, curvature, -skew),
+            theta * _reach(slope, curvature, skew),
+        )
         # A window that comes close to an end takes it in, where the Gauss rule absorbs the weight.
         left = np.where(left > 0.75 * theta, theta, left)
         right = np.where(right > 0.75 * rest, rest, right)
-        return Window(theta - left, rest - right, left + right)
+        deviation = theta / np.sqrt(curvature + 1 + against**2)
+        return Window(theta - left, rest - right, left + right), deviation
 
     def _weigh(self, window: Window, likelihood: Likelihood) -> tuple[Points, Floats]:
         """Nodes and log weights of the smallest Gauss rule that resolves every batch."""
@@ -122,12 +131,13 @@ def beta(a: float, b: float) -> Beta:
     return Beta(a - from_g, b - from_h, from_g, from_h)
 
 
-def _reach(slope: Floats, curvature: Floats, steepest: Floats) -> Floats:
+def _reach(slope: Floats, curvature: Floats, skew: Floats) -> Floats:
     """The distance d, in units of θ, within which the log density falls by DROP.
 
-    With no score above `steepest`, it falls at least curvature·d²/(2 + 4·steepest·d/3) - slope·d.
+    A score v adds v·d - ∫ v²t/(1 + v·t) dt over (0, d). With `skew` = Σv³/Σv², Jensen's inequality
+    makes the fall at least curvature·d²/(2 + 4·skew·d/3) - slope·d.
     """
-    bend = DROP * 2 / 3 * np.clip(steepest, 0, np.sqrt(curvature))
+    bend = DROP * 2 / 3 * skew
     root = np.sqrt((slope - bend) ** 2 + 2 * DROP * curvature)
     return 2 * DROP / np.maximum(root - slope - bend, 1e-300)
 

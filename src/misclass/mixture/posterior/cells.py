@@ -9,9 +9,10 @@ from misclass.mixture.inputs import Floats
 from misclass.mixture.mle import mle_logit
 from misclass.mixture.posterior.densities import Checked, Histogram
 from misclass.mixture.posterior.gauss import gauss_rule
-from misclass.mixture.posterior.likelihood import Likelihood, Points
+from misclass.mixture.posterior.likelihood import Likelihood
 from misclass.mixture.posterior.numerics import expit, normalise
-from misclass.mixture.posterior.profile import NODES, Cells, Profile, Window
+from misclass.mixture.posterior.points import Points, Window
+from misclass.mixture.posterior.profile import NODES, Cells, Profile
 from misclass.mixture.posterior.result import Posterior, converge, hull
 from misclass.mixture.posterior.rough import NEGLIGIBLE, REACH, Rough, summarise
 from misclass.mixture.posterior.tiles import exponentiate

@@ -14,12 +14,11 @@ STRIDE = 32
 
 @dataclass(frozen=True)
 class Mode:
-    """The logit of the mode, and the log likelihood's θ·l' and -θ²·l'' at the logit `seen`."""
+    """The logit of the mode, and the sums of the scores' first three powers at the logit `seen`."""
 
     logit: Floats
     seen: Floats
-    slope: Floats
-    curvature: Floats
+    sums: Floats
 
 
 def roughly(step: Floats, deviations: Floats) -> Mask:
@@ -44,7 +43,7 @@ def find_mode(
         start = find_mode(few, max(alpha, 1) / STRIDE, max(beta, 1) / STRIDE).logit
     else:
         start = np.full(batches, np.log((n / 2 + alpha) / (n / 2 + beta)))
-    seen, derivatives = np.empty(batches), np.empty((2, batches))
+    seen, derivatives = np.empty(batches), np.empty((3, batches))
 
     def newton(at: Floats, which: Index) -> tuple[Floats, Mask]:
         sums = _derivatives(y, which, np.exp(-at)[:, None])
@@ -52,14 +51,14 @@ def find_mode(
         step, deviations = _step(at, sums[0], sums[1], alpha, beta)
         return step, enough(step, deviations)
 
-    return Mode(solve(newton, np.clip(start, low, high), low, high), seen, *derivatives)
+    return Mode(solve(newton, np.clip(start, low, high), low, high), seen, derivatives)
 
 
 def _derivatives(y: Floats, which: Index, odds: Floats) -> Floats:
-    sums = np.zeros((2, len(which)))
+    sums = np.zeros((3, len(which)))
     for rows, columns in tiles((len(which), y.shape[1])):
         tile = y[rows if len(which) == len(y) else which[rows], columns]
-        sums[:, rows] += power_sums(scores(tile, odds[rows]), 2)
+        sums[:, rows] += power_sums(scores(tile, odds[rows]), 3)
     return sums
 
 

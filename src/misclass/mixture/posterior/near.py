@@ -12,14 +12,13 @@ from misclass.mixture.posterior.tiles import RUN, TILE
 
 @dataclass(frozen=True)
 class Near:
-    """Ψ and 1-Ψ at the centre, of shape (batches, slots); a batch fills its first `count` slots.
+    """Ψ and 1-Ψ at the centre, of shape (batches, slots, 2); a batch fills `count` slots.
 
     Where θ's odds are `tilt` times the centre's, an observation's likelihood is proportional to
     (1-θ)(Ψ·tilt + 1-Ψ). An empty slot has Ψ = 0, so that its bracket is 1.
     """
 
-    psi: Floats
-    rest: Floats
+    shares: Floats
     count: Index
 
     def log_brackets(self, tilt: Floats) -> Floats:
@@ -34,12 +33,12 @@ class Near:
 
     def probability(self, tilt: Floats, weight: Floats) -> Floats:
         """E[Ψ | x] for each slot. Both its sums have positive terms, so that no digit is lost."""
-        probability = np.empty(self.psi.shape)
+        probability = np.empty(self.shares.shape[:2])
         tilted = weight * tilt
         for rows, slots, brackets in self._brackets(tilt):
-            np.reciprocal(brackets, out=brackets)
-            to_g = self.psi[rows, slots] * _weigh(brackets, tilted[rows, None])
-            to_h = self.rest[rows, slots] * _weigh(brackets, weight[rows, None])
+            np.divide(1, brackets, out=brackets)
+            to_g = self.shares[rows, slots, 0] * _weigh(brackets, tilted[rows, None])
+            to_h = self.shares[rows, slots, 1] * _weigh(brackets, weight[rows, None])
             probability[rows, slots] = to_g / (to_g + to_h)
         return probability
 
@@ -48,15 +47,13 @@ class Near:
         room = max(1, 2 * TILE // tilt.shape[1])
         order = np.argsort(-self.count, kind="stable")
         even = self.count[order[0]] == self.count[order[-1]]
-        top = 0
+        top, factors = 0, np.stack([tilt, np.ones_like(tilt)], axis=1)
         while top < len(order) and (filled := int(self.count[order[top]])):
             bottom = top + max(1, room // filled)
             rows = slice(top, bottom) if even else order[top:bottom]
             for first in range(0, filled, room):
                 slots = slice(first, min(first + room, filled))
-                brackets = self.psi[rows, slots, None] * tilt[rows, None]
-                brackets += self.rest[rows, slots, None]
-                yield rows, slots, brackets
+                yield rows, slots, self.shares[rows, slots] @ factors[rows]
             top = bottom
 
 
@@ -71,4 +68,4 @@ def _weigh(values: Floats, weight: Floats) -> Floats:
 def gather(y: Floats, odds: Floats, count: Index) -> Near:
     """The observations with ratios `y`, which are 0 in empty slots, about a centre with `odds`."""
     total = y + odds
-    return Near(y / total, odds / total, count)
+    return Near(np.stack([y / total, odds / total], axis=2), count)

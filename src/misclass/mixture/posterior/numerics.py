@@ -1,6 +1,7 @@
 """Small numerical tools. SciPy's equivalents take longer to import than a million rows to label."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,26 @@ def horner(coefficients: Floats, x: Floats) -> Floats:
     if len(coefficients) > 1:
         value += coefficients[0]
     return value  # type: ignore[no-any-return]
+
+
+def economise(coefficients: Floats, allowed: Floats) -> Floats:
+    """Shorten each column's polynomial, moving it by at most `allowed` on [-1, 1].
+
+    A multiple of the Chebyshev polynomial T_j cancels x^j, and is nowhere larger than 2^(1-j).
+    """
+    spent = np.zeros(coefficients.shape[1])
+    for degree in range(len(coefficients) - 1, 0, -1):
+        spent += np.abs(coefficients[degree]) * 0.5 ** (degree - 1)
+        if (spent > allowed).any():
+            break
+        coefficients = coefficients[:-1] - _monic_chebyshev(degree)[:-1, None] * coefficients[-1]
+    return coefficients
+
+
+@cache
+def _monic_chebyshev(degree: int) -> Floats:
+    powers: Floats = np.polynomial.chebyshev.cheb2poly(np.eye(degree + 1)[-1])
+    return powers * 0.5 ** (degree - 1)
 
 
 def search_rows(table: Floats, rows: Index, values: Floats) -> Index:

@@ -8,35 +8,12 @@ from numpy.polynomial import legendre
 
 from misclass.mixture.inputs import Floats
 from misclass.mixture.posterior.gauss import gauss_rule
-from misclass.mixture.posterior.likelihood import Points
 from misclass.mixture.posterior.numerics import Index, Mask, expit, horner, search_rows, solve, span
+from misclass.mixture.posterior.points import Window
 
 NODES = 16
 # Masses, and relative widths, that differ by less than this are equal.
 SAME_MASS, SAME_WIDTH = 1e-12, 1e-10
-
-
-@dataclass(frozen=True)
-class Window:
-    """Each batch's interval of θ as columns: its distances from 0 and from 1, and its width."""
-
-    below: Floats
-    above: Floats
-    width: Floats
-
-    @staticmethod
-    def unit(batches: int) -> "Window":
-        """All of [0, 1]."""
-        zero = np.zeros((batches, 1))
-        return Window(zero, zero, zero + 1)
-
-    def at(self, x: Floats, rest: Floats) -> Points:
-        """The points a share `x` of the way through, where `rest` is 1-x."""
-        return Points(self.below + self.width * x, self.above + self.width * rest)
-
-    def ends(self) -> Points:
-        """The two ends."""
-        return self.at(np.array([0.0, 1.0]), np.array([1.0, 0.0]))
 
 
 @dataclass(frozen=True)

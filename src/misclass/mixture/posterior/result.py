@@ -1,17 +1,19 @@
 """What the work on each kind of prior leaves behind."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
 from misclass.mixture.inputs import Floats
-from misclass.mixture.posterior.likelihood import Likelihood, Points, expand
+from misclass.mixture.posterior.likelihood import Likelihood, expand
 from misclass.mixture.posterior.numerics import Index, Mask, expit, normalise, solve
+from misclass.mixture.posterior.points import Points
 from misclass.mixture.posterior.tiles import TILE, Ratios
 
 FARTHEST = 700.0
+MOST_TERMS = 1000
 
 
 class Distribution(Protocol):
@@ -40,14 +42,17 @@ def converge(
     centre: Points,
     radius: Floats,
     weigh: Callable[[Likelihood], tuple[Points, Floats]],
+    *,
+    partial: bool = False,
 ) -> tuple[Likelihood, Points, Floats]:
     """Lengthen the series until its remainder is negligible under the posterior that it gives."""
-    for effort in (1, 2, 4, 8, 16, 32):
-        likelihood = expand(ratios, centre, radius, effort)
+    likelihood = expand(ratios, centre, radius)
+    while (series := likelihood.series) and len(series.sums) < MOST_TERMS:
         nodes, log_weight = weigh(likelihood)
         weight, _ = normalise(log_weight)
-        if likelihood.converged(nodes, weight):
+        if not (short := series.too_short(nodes, weight, partial)).any():
             return likelihood, nodes, weight
+        likelihood = replace(likelihood, series=series.lengthen(ratios.y, short))
     raise ValueError("the series for the likelihood of θ did not converge")
 
 

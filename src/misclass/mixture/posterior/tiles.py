@@ -1,6 +1,7 @@
 """Passes over the data in pieces that stay in the processor's cache."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -13,6 +14,7 @@ TILE = 32768
 RUN = 8192
 # Priors stay above θ = 1e-130, so any larger log ratio means "from g" to all digits.
 CERTAIN = 400.0
+_ONES = np.ones(RUN)
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,18 @@ class Ratios:
     most: Floats
 
 
+@contextmanager
+def tiled_arithmetic() -> Iterator[None]:
+    """Allow overflow to inf, and keep NumPy from copying a tile's rows into its buffer.
+
+    It does that to broadcast a column along rows shorter than half the buffer, at three times the
+    cost. Leaving `errstate` restores the buffer's size.
+    """
+    with np.errstate(all="ignore"):
+        np.setbufsize(512)
+        yield
+
+
 def tiles(shape: tuple[int, ...]) -> Iterator[tuple[slice, slice]]:
     """Row and column slices that cover an array in order."""
     batches, n = shape
@@ -32,14 +46,6 @@ def tiles(shape: tuple[int, ...]) -> Iterator[tuple[slice, slice]]:
     for top in range(0, batches, height):
         for left, right in pairwise(edges):
             yield slice(top, top + height), slice(left, right)
-
-
-def dot(a: Floats, b: Floats) -> Floats:
-    """The dot products of the rows of two tiles."""
-    if a.shape[1] <= RUN:
-        return np.vecdot(a, b)  # type: ignore[no-any-return]
-    shape = len(a), -1, RUN
-    return np.vecdot(a.reshape(shape), b.reshape(shape)).sum(axis=1)  # type: ignore[no-any-return]
 
 
 def exponentiate(log_ratio: Floats, out: Floats) -> Ratios:
@@ -64,12 +70,14 @@ def scores(y: Floats, odds: Floats) -> Floats:
 
 
 def power_sums(v: Floats, order: int) -> Floats:
-    """Each row's sums of v, v², ... up to the even power `order`, as shape (order, rows)."""
-    sums = np.empty((order, len(v)))
-    sums[0], sums[1] = v.sum(axis=1), dot(v, v)
-    power = v
-    for j in range(2, order, 2):
-        higher = power * v
-        sums[j], sums[j + 1] = dot(power, higher), dot(higher, higher)
-        power = higher
-    return sums
+    """Each row's sums of v, v², ... up to the power `order`, as shape (order, rows)."""
+    runs = v.reshape(len(v), -1, min(v.shape[1], RUN))
+    sums = np.empty((order, *runs.shape[:2]))
+    np.vecdot(runs, _ONES[: runs.shape[2]], out=sums[0])
+    np.vecdot(runs, runs, out=sums[1])
+    power = square = runs * runs
+    for j in range(2, order):
+        if j > 2 and j % 2 == 0:
+            power = np.multiply(power, square, out=None if power is square else power)
+        np.vecdot(power, square if j % 2 else runs, out=sums[j])
+    return sums.sum(axis=2)  # type: ignore[no-any-return]

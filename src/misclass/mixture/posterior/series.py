@@ -1,0 +1,149 @@
+"""The observations far from the window's poles, as power series in z and in v.
+
+Their log likelihood Σ log(1 + v·z) needs only their sums of v^j, and their probabilities need only
+the posterior's moments of z. `likelihood` defines v and z.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from misclass.mixture.inputs import Floats
+from misclass.mixture.posterior.numerics import Index, Mask, economise, horner
+from misclass.mixture.posterior.points import Points
+from misclass.mixture.posterior.tiles import Ratios, power_sums, scores, tiles
+
+NEAR = 0.8
+# The bound on each truncation error, well inside the band that counts as a tie.
+TOLERANCE = 3e-13
+# Batches that need more terms than this are few, and get them in a second pass.
+USUAL_ORDER = 20
+
+
+@dataclass(frozen=True)
+class Series:
+    """Sums of v^j, of shape (powers, batches), which stop at each batch's even `order`.
+
+    `largest` is a column of bounds on the far observations' |v|.
+    """
+
+    centre: Points
+    radius: Floats
+    sums: Floats
+    order: Index
+    largest: Floats
+
+    def log(self, nodes: Points) -> Floats:
+        """The far observations' log L(θ) - log L(θc)."""
+        z = nodes.minus(self.centre) / -self.radius
+        powers = np.arange(1, len(self.sums) + 1)[:, None]
+        return -z * horner((self.sums / powers)[:, :, None], z)
+
+    def too_short(self, nodes: Points, weight: Floats, partial: bool) -> Mask:
+        """The batches where the terms left out could move a probability by more than TOLERANCE.
+
+        If the nodes are a `partial` posterior, an error in their total mass counts in full.
+        """
+        distance = np.abs(nodes.minus(self.centre))
+        z = distance / self.radius
+        ratio = self.largest * z
+        shape = z ** self.order[:, None] * ratio / (1 - ratio)
+        if not partial:
+            shape *= _leverage(distance, self.centre)
+        last = self.sums[self.order - 1, np.arange(len(z))]
+        enough: Mask = last * np.vecdot(shape, weight) <= TOLERANCE * (self.order + 1)
+        return ~enough
+
+    def lengthen(self, y: Floats, which: Mask) -> "Series":
+        """Twice as many terms for some batches."""
+        rows = slice(None) if which.all() else which
+        sums = np.vstack([self.sums, np.zeros_like(self.sums)])
+        odds, scale = self.centre.odds[rows], (self.radius / self.centre.theta)[rows]
+        sums[:, rows], _ = _far_sums(y[rows], odds, scale, np.ones(len(odds), bool), len(sums))
+        return replace(self, sums=sums, order=np.where(which, len(sums), self.order))
+
+    def write_probability(self, y: Floats, nodes: Points, weight: Floats) -> None:
+        """Overwrite the ratios with E[Ψ | x] = Ψc (1 + (1-Ψc) R), where R is a polynomial in v."""
+        centre, odds = self.centre, self.centre.odds
+        scale = self.radius / (centre.theta * centre.rest * self.largest)
+        coefficients = self._correction(nodes, weight)[:, :, None]
+        for rows, columns in tiles(y.shape):
+            psi = y[rows, columns]
+            v = psi + odds[rows]
+            psi /= v
+            np.subtract(psi, centre.theta[rows], out=v)
+            v *= scale[rows]
+            factor = horner(coefficients[:, rows], v)
+            factor *= np.subtract(1, psi, out=v)
+            factor += 1
+            psi *= factor
+
+    def _correction(self, nodes: Points, weight: Floats) -> Floats:
+        """R = E[(θ-θc) / (θc(1-θc)(1 + v·z))], in powers of v/largest."""
+        centre, largest = self.centre, self.largest[:, 0]
+        distance = nodes.minus(centre)
+        # Small probabilities are proportional to the mean of θ, so the error is relative to it.
+        allowed = TOLERANCE / 2 * np.minimum(np.vecdot(weight, nodes.theta) / centre.theta[:, 0], 1)
+        term = weight * distance / (centre.theta * centre.rest)
+        ratio, small = distance * (-self.largest / self.radius), allowed * (1 - largest) / largest
+        moments = [term.sum(axis=1), np.vecdot(term, ratio)]
+        # The last moment is an even one of z, and so bounds all those after it.
+        while (np.abs(moments[-1]) > small).any():
+            for _ in range(2):
+                term *= ratio
+                moments.append(np.vecdot(term, ratio))
+        return economise(np.array(moments), allowed)
+
+
+def expand_series(ratios: Ratios, centre: Points, radius: Floats) -> tuple[Series, Index]:
+    """The series within `radius` of `centre`, and the flat positions of the near observations."""
+    odds, scale, limit = centre.odds, radius / centre.theta, _limit(ratios.y)
+    largest = np.maximum(scores(ratios.most, odds), -scores(ratios.least, odds)) * scale
+    leverage = float(_leverage(radius / 2, centre).max())
+    order = _likely_order(min(float(largest.max()), limit), leverage, ratios.y.shape[1])
+    sums, near = _far_sums(ratios.y, odds, scale, largest[:, 0] > limit, order)
+    # No |v| exceeds the root of the highest even sum, which is tighter once the near ones are out.
+    largest = np.clip(np.minimum(largest, sums[-1, :, None] ** (1 / order)), 1e-9, limit)
+    return Series(centre, radius, sums, np.full(len(radius), order), largest), near
+
+
+def _limit(y: Floats) -> float:
+    """The |v| above which an observation is near: in a long batch, about one in 100 at most."""
+    return min(NEAR, 80 / float(np.sqrt(y.shape[1])))
+
+
+def _far_sums(
+    y: Floats, odds: Floats, scale: Floats, has_near: Mask, order: int
+) -> tuple[Floats, Index]:
+    sums, found, limit = np.zeros((order, len(y))), [np.empty(0, np.intp)], _limit(y)
+    for rows, columns in tiles(y.shape):
+        v = scores(y[rows, columns], odds[rows])
+        v *= scale[rows]
+        if has_near[rows].any():
+            flat = np.flatnonzero(np.abs(v) > limit)
+            np.put(v, flat, 0)
+            batch, column = np.divmod(flat, v.shape[1])
+            found.append((batch + rows.start) * y.shape[1] + column + columns.start)
+        sums[:, rows] += power_sums(v, order)
+    return sums, np.sort(np.concatenate(found), kind="stable")
+
+
+def _likely_order(largest: float, leverage: float, n: int) -> int:
+    """The terms needed if z were normal with a standard deviation of 1/8, and Σv² were 64.
+
+    The further `largest` is above the root mean square of v, the fewer come close to it.
+    """
+    order, remainder = 2, leverage * largest / 8 * min(1, 128 / (n * largest**2 + 1e-300))
+    while remainder / order > TOLERANCE and order < USUAL_ORDER:
+        order += 2
+        remainder *= order * (largest / 8) ** 2
+    return order
+
+
+def _leverage(distance: Floats, centre: Points) -> Floats:
+    """How much of an error in the log likelihood, that far from the centre, reaches a probability.
+
+    The error counts only as far as Ψ differs from its mean. The floor keeps the posterior's own
+    masses right to 1e-10.
+    """
+    return np.clip(distance / (centre.theta * centre.rest), 0.01, 1)
