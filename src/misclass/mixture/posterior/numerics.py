@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.polynomial import chebyshev
 from numpy.typing import ArrayLike, NDArray
 
 from misclass.mixture.inputs import Floats
@@ -55,7 +56,7 @@ def economise(coefficients: Floats, allowed: Floats) -> Floats:
     """
     spent = np.zeros(coefficients.shape[1])
     for degree in range(len(coefficients) - 1, 0, -1):
-        spent += np.abs(coefficients[degree]) * 0.5 ** (degree - 1)
+        spent += np.abs(coefficients[degree]) * _cost(degree)
         if (spent > allowed).any():
             break
         coefficients = coefficients[:-1] - _monic_chebyshev(degree)[:-1, None] * coefficients[-1]
@@ -63,9 +64,15 @@ def economise(coefficients: Floats, allowed: Floats) -> Floats:
 
 
 @cache
+def _cost(degree: int) -> float:
+    """That bound, plus the rounding of T_j's own coefficients, which grow as it shrinks."""
+    return float(0.5 ** (degree - 1) + 2e-16 * np.abs(_monic_chebyshev(degree)).sum())
+
+
+@cache
 def _monic_chebyshev(degree: int) -> Floats:
-    powers: Floats = np.polynomial.chebyshev.cheb2poly(np.eye(degree + 1)[-1])
-    return powers * 0.5 ** (degree - 1)
+    powers: Floats = chebyshev.cheb2poly(np.append(np.zeros(degree), 0.5 ** (degree - 1)))
+    return powers
 
 
 def search_rows(table: Floats, rows: Index, values: Floats) -> Index:
