@@ -8,8 +8,8 @@ import argparse
 import numpy as np
 from scipy.special import expit
 
-from misclass.mixture.calibration import calibrate
-from misclass.mixture.reference import classify_scores
+from misclass.mixture.calibrated.calibration import calibrate
+from misclass.mixture.calibrated.reference import classify_scores
 
 BATCH = 5000
 # Each draws one score for each true label. In the first group log g/h is linear in the score.

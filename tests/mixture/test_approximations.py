@@ -3,9 +3,9 @@ import pytest
 from oracles.approximations import expansion
 from scipy import special, stats
 
+from misclass.mixture.approximate.expansion import classify_expansion
+from misclass.mixture.approximate.plugin import classify_plugin
 from misclass.mixture.bayes import classify
-from misclass.mixture.expansion import classify_expansion
-from misclass.mixture.plugin import classify_plugin
 from misclass.mixture.posterior.tiles import TILE
 from misclass.mixture.priors import DiscretePrior
 

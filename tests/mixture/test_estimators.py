@@ -3,7 +3,7 @@ import pytest
 from oracles.approximations import newton
 from scipy import optimize
 
-from misclass.mixture.estimators import theta_moment, theta_newton
+from misclass.mixture.approximate.estimators import theta_moment, theta_newton
 from misclass.mixture.posterior.tiles import TILE
 
 

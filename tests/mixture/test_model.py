@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from misclass.mixture import densities
-from misclass.mixture.model import Mixture
-from misclass.mixture.parsing import parse_distribution
+from misclass.mixture.population import densities
+from misclass.mixture.population.model import Mixture
+from misclass.mixture.population.parsing import parse_distribution
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ from oracles.reference import empirical_profile, known_ratio_posterior
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
-from misclass.mixture.calibration import calibrate
+from misclass.mixture.calibrated.calibration import calibrate
+from misclass.mixture.calibrated.reference import classify_scores
+from misclass.mixture.calibrated.tilt import Bins, profile
 from misclass.mixture.priors import DiscretePrior
-from misclass.mixture.reference import classify_scores
-from misclass.mixture.tilt import Bins, profile
 
 
 def draw(rng, shift=2.0, theta=0.3, size=500, rows=(50, 50)):

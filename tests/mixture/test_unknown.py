@@ -5,8 +5,8 @@ import pytest
 from oracles.unknown import count_labellings, enumerate_unknown, grid_normal
 from scipy import stats
 
-from misclass.mixture import unknown_lattice, unknown_posterior
-from misclass.mixture.unknown import classify_unknown
+from misclass.mixture.unknown import lattice, posterior
+from misclass.mixture.unknown.rule import classify_unknown
 
 PRIORS = {
     "normal": stats.norm,
@@ -79,8 +79,8 @@ def test_a_condensed_sample_agrees_with_a_plain_grid():
 def test_condensing_one_component_changes_nothing(family, sigma, monkeypatch):
     x = getattr(np.random.default_rng(3), family)(size=300)
     condensed = classify_unknown(x, family, sigma=sigma)
-    monkeypatch.setattr(unknown_posterior, "ORDER", x.size)
-    monkeypatch.setattr(unknown_posterior, "CHECK_ORDER", x.size)
+    monkeypatch.setattr(posterior, "ORDER", x.size)
+    monkeypatch.setattr(posterior, "CHECK_ORDER", x.size)
     whole = classify_unknown(x, family, sigma=sigma)
     assert condensed.probability == pytest.approx(whole.probability, abs=1e-6)
 
@@ -137,13 +137,13 @@ def test_batches_are_separate_samples_and_order_is_kept():
 
 
 def test_it_raises_rather_than_return_an_unsettled_answer(monkeypatch):
-    monkeypatch.setattr(unknown_lattice, "MOST_POINTS", 500)
+    monkeypatch.setattr(lattice, "MOST_POINTS", 500)
     with pytest.raises(ValueError, match="could not be integrated accurately"):
         classify_unknown([0.0, 1.0], sigma=1)
 
 
 def test_steps_that_are_too_long_are_noticed_and_shortened(monkeypatch):
-    monkeypatch.setattr(unknown_posterior, "first_steps", lambda *_: np.array([2.0, 2.0]))
+    monkeypatch.setattr(posterior, "first_steps", lambda *_: np.array([2.0, 2.0]))
     x = [0.0, 1.0, 5.0]
     expected, _ = enumerate_unknown(x, "normal", (2.5, 5), sigma=1)
     assert classify_unknown(x, sigma=1).probability == pytest.approx(expected, abs=1e-6)

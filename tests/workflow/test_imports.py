@@ -49,5 +49,5 @@ def test_importing_the_package_or_asking_for_help_loads_nothing_heavy():
 
 def test_imports_are_found_inside_functions_and_through_other_modules():
     found = sources.closure(["misclass.replication.model"])
-    assert {"misclass.mixture.model", "scipy"} <= found
+    assert {"misclass.mixture.population.model", "scipy"} <= found
     assert "misclass.mixture.bayes" not in found

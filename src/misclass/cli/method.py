@@ -17,9 +17,9 @@ from misclass.mixture.inputs import Floats
 from misclass.mixture.priors import DiscretePrior
 
 if TYPE_CHECKING:
-    from misclass.mixture.calibration import Calibration
+    from misclass.mixture.calibrated.calibration import Calibration
     from misclass.mixture.goodness import Goodness
-    from misclass.mixture.model import Mixture
+    from misclass.mixture.population.model import Mixture
 
 # The rest of the library is imported where it is used: log ratios need none of SciPy's slow parts.
 
@@ -38,7 +38,7 @@ class Method:
         """The exact rule's result, which holds θ's posterior."""
         if self.calibration is None:
             return bayes.classify(evidence, self.prior, costs=self.costs)
-        from misclass.mixture.reference import classify_scores
+        from misclass.mixture.calibrated.reference import classify_scores
 
         return classify_scores(
             evidence, self.calibration, self.prior, costs=self.costs, on_misfit="ignore"
@@ -48,8 +48,8 @@ class Method:
         """The chosen rule's result, and its cuts on the scale of the evidence."""
         if self.rule == "exact":
             return posterior, posterior.cut
-        from misclass.mixture.expansion import classify_expansion
-        from misclass.mixture.plugin import classify_plugin
+        from misclass.mixture.approximate.expansion import classify_expansion
+        from misclass.mixture.approximate.plugin import classify_plugin
 
         line = self.calibration
         log_ratio = line.log_ratio(evidence) if line else evidence
@@ -72,7 +72,7 @@ def choose(args: Namespace, notes: list[str]) -> Method:
     """The method that the options ask for. This reads the reference, if there is one."""
     prior, model = _prior(args.prior), None
     if args.g:
-        from misclass.mixture.model import Mixture
+        from misclass.mixture.population.model import Mixture
 
         model = Mixture(_distribution("--g", args.g), _distribution("--h", args.h))
     calibration = _calibrate(args, notes) if args.reference else None
@@ -110,7 +110,7 @@ def to_evidence(
 
 
 def _calibrate(args: Namespace, notes: list[str]) -> "Calibration":
-    from misclass.mixture.calibration import calibrate
+    from misclass.mixture.calibrated.calibration import calibrate
 
     wanted = [args.reference_score or args.column, args.reference_label or "label"]
     layout = Layout(encoding=args.encoding, separator=args.separator)
@@ -143,7 +143,7 @@ def _prior(text: str | None) -> Any:
 
 
 def _distribution(option: str, text: str) -> Any:
-    from misclass.mixture.parsing import parse_distribution
+    from misclass.mixture.population.parsing import parse_distribution
 
     try:
         return parse_distribution(text)

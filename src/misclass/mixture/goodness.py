@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from misclass.mixture.calibration import Calibration
+from misclass.mixture.calibrated.calibration import Calibration
 from misclass.mixture.inputs import Floats, as_batches
 from misclass.mixture.kolmogorov import (
     Gap,
@@ -19,7 +19,7 @@ from misclass.mixture.kolmogorov import (
 from misclass.mixture.mle import theta_mle
 
 if TYPE_CHECKING:
-    from misclass.mixture.model import Mixture
+    from misclass.mixture.population.model import Mixture
 
 # Misfit is clear when it is both large enough to matter and too large to be chance.
 MAX_DISTANCE = 0.03
@@ -81,7 +81,7 @@ def goodness_of_fit(x: ArrayLike, model: "Mixture", theta: ArrayLike | None = No
     Examples
     --------
     >>> from scipy.stats import norm
-    >>> from misclass.mixture.model import Mixture
+    >>> from misclass.mixture.population.model import Mixture
     >>> x = np.random.default_rng(0).normal(0, 1.3, 5000)
     >>> goodness_of_fit(x, Mixture(norm(2, 1), norm(0, 1))).misfit
     True
@@ -106,7 +106,7 @@ def goodness_of_reference(score: ArrayLike, calibration: Calibration) -> Goodnes
 
     Examples
     --------
-    >>> from misclass.mixture.calibration import calibrate
+    >>> from misclass.mixture.calibrated.calibration import calibrate
     >>> rng = np.random.default_rng(0)
     >>> labels = np.arange(400) < 200
     >>> calibration = calibrate(rng.normal(2.0 * labels), labels)

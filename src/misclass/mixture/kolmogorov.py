@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, kolmogorov
 
-from misclass.mixture.calibration import Calibration
+from misclass.mixture.calibrated.calibration import Calibration
 from misclass.mixture.inputs import Floats
 
 # A batch is first compared at this many of its values, since a model's cdf can be slow.

@@ -9,7 +9,7 @@ from misclass.mixture.bayes import BayesClassification, classify
 from misclass.mixture.classification import Costs
 from misclass.mixture.goodness import Goodness, OnMisfit, act_on, goodness_of_fit
 from misclass.mixture.mle import theta_mle
-from misclass.mixture.model import Mixture
+from misclass.mixture.population.model import Mixture
 from misclass.mixture.scores import as_numbers
 
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from misclass.replication.study import Frozen
 
 if TYPE_CHECKING:
-    from misclass.mixture.model import Mixture
+    from misclass.mixture.population.model import Mixture
 
 
 class ModelSpec(Frozen):
@@ -38,13 +38,13 @@ class Model:
 
     @cached_property
     def mixture(self) -> "Mixture":
-        from misclass.mixture.model import Mixture
-        from misclass.mixture.parsing import parse_distribution
+        from misclass.mixture.population.model import Mixture
+        from misclass.mixture.population.parsing import parse_distribution
 
         return Mixture(parse_distribution(self.spec.g), parse_distribution(self.spec.h))
 
     @cached_property
     def prior(self) -> Any:
-        from misclass.mixture.parsing import parse_distribution
+        from misclass.mixture.population.parsing import parse_distribution
 
         return parse_distribution(self.spec.prior)

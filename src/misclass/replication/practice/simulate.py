@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
+from misclass.mixture.approximate.estimators import theta_moment, theta_newton
+from misclass.mixture.approximate.expansion import classify_expansion
+from misclass.mixture.approximate.plugin import classify_plugin
 from misclass.mixture.bayes import classify
-from misclass.mixture.estimators import theta_moment, theta_newton
-from misclass.mixture.expansion import classify_expansion
 from misclass.mixture.inputs import Floats
-from misclass.mixture.model import Mixture
-from misclass.mixture.plugin import classify_plugin
-from misclass.mixture.ratio_law import LOG_TIE
+from misclass.mixture.population.model import Mixture
+from misclass.mixture.population.ratio_law import LOG_TIE
 from misclass.replication.model import Model
 from misclass.replication.practice.design import PRIORS, prior_shapes
 from misclass.replication.practice.settings import Settings

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from misclass.mixture.curve import Curve
-from misclass.mixture.estimators import score_sums
+from misclass.mixture.approximate.curve import Curve
+from misclass.mixture.approximate.estimators import score_sums
 from misclass.replication import montecarlo
 from misclass.replication.evidence import Measurement
 

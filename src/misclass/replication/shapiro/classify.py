@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from misclass.mixture import bayes
+from misclass.mixture.approximate.estimators import score_sums, theta_moment, theta_newton
+from misclass.mixture.approximate.expansion import classify_expansion
+from misclass.mixture.approximate.plugin import classify_plugin
 from misclass.mixture.classification import Classification
-from misclass.mixture.estimators import score_sums, theta_moment, theta_newton
-from misclass.mixture.expansion import classify_expansion
 from misclass.mixture.inputs import Floats
-from misclass.mixture.plugin import classify_plugin
 from misclass.replication.model import Model
 from misclass.replication.shapiro.curves import Fits, at_share, curve_outcomes, limit_shares
 from misclass.replication.shapiro.settings import Settings

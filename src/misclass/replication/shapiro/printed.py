@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from misclass.mixture.curve import Curve
-from misclass.mixture.expansion import LocalShape
+from misclass.mixture.approximate.curve import Curve
+from misclass.mixture.approximate.expansion import LocalShape
 
 
 def theorem3_variance(count: float, sensitivity: float, separation: float, fisher: float) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from misclass.mixture.inputs import Floats
-from misclass.mixture.model import Mixture
+from misclass.mixture.population.model import Mixture
 
 Moments = tuple[float, float]
 

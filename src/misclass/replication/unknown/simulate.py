@@ -7,7 +7,7 @@ import numpy as np
 from scipy import stats
 
 from misclass.mixture.inputs import Floats
-from misclass.mixture.unknown import UnknownClassification, classify_unknown
+from misclass.mixture.unknown.rule import UnknownClassification, classify_unknown
 from misclass.replication.study import Arrays
 from misclass.replication.unknown.cases import CASES, Case
 from misclass.replication.unknown.enumeration import PRIOR_MEAN, SHAPES, enumerate_probabilities

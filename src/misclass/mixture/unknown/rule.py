@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from misclass.mixture.classification import Classification, Costs, label, threshold
 from misclass.mixture.inputs import as_batches, unbatch
-from misclass.mixture.unknown_inputs import Problem, check_sample, pose
-from misclass.mixture.unknown_posterior import integrate
+from misclass.mixture.unknown.inputs import Problem, check_sample, pose
+from misclass.mixture.unknown.posterior import integrate
 
 # The integration blurs an exact tie by about this much, and a tie goes to f_β.
 BLUR = 1e-8

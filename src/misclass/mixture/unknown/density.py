@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from misclass.mixture.inputs import Floats
-from misclass.mixture.unknown_anchors import Anchors, Chart, log_add
-from misclass.mixture.unknown_inputs import Problem
-from misclass.mixture.unknown_lattice import DEPTH
-from misclass.mixture.unknown_panels import Panels
-from misclass.mixture.unknown_tilts import BLOCK, Tilts
+from misclass.mixture.unknown.anchors import Anchors, Chart, log_add
+from misclass.mixture.unknown.inputs import Problem
+from misclass.mixture.unknown.lattice import DEPTH
+from misclass.mixture.unknown.panels import Panels
+from misclass.mixture.unknown.tilts import BLOCK, Tilts
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ import numpy as np
 from scipy import special
 
 from misclass.mixture.inputs import Floats
-from misclass.mixture.unknown_families import Family
-from misclass.mixture.unknown_inputs import Problem
+from misclass.mixture.unknown.families import Family
+from misclass.mixture.unknown.inputs import Problem
 
 # Log distances are REACH·sinh(coordinate / REACH), which shortens their exponential tails.
 REACH = 6.0

@@ -6,10 +6,10 @@ from typing import Protocol
 
 import numpy as np
 
-from misclass.mixture import mesh
-from misclass.mixture.axis import Axis, Indices
 from misclass.mixture.classification import TIE
 from misclass.mixture.inputs import Floats
+from misclass.mixture.population import mesh
+from misclass.mixture.population.axis import Axis, Indices
 
 # The rules' tie in probability, as a distance between log ratios.
 LOG_TIE = 4 * TIE

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from misclass.mixture.distributions import as_frozen, parameters
 from misclass.mixture.inputs import Floats
-from misclass.mixture.unknown_families import FAMILIES, Family
+from misclass.mixture.population.distributions import as_frozen, parameters
+from misclass.mixture.unknown.families import FAMILIES, Family
 
 # Past these limits float64 cannot place the nodes finely enough, or reach the prior's tail.
 WIDEST_NORMAL = 1e7

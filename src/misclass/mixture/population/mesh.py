@@ -11,8 +11,8 @@ import numpy as np
 from numpy.polynomial import legendre
 from numpy.typing import ArrayLike, NDArray
 
-from misclass.mixture.axis import NOTHING, Axis, Indices
 from misclass.mixture.inputs import Floats
+from misclass.mixture.population.axis import NOTHING, Axis, Indices
 
 Statistic = Callable[[Floats], ArrayLike]
 Mask = NDArray[np.bool_]

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
-from misclass.mixture import densities, limits, mesh, ratio_law
-from misclass.mixture.axis import lay_out
-from misclass.mixture.distributions import Distribution, as_frozen, is_discrete
 from misclass.mixture.inputs import Floats
-from misclass.mixture.lattice import enumerate_pair
-from misclass.mixture.limits import Limits
-from misclass.mixture.parsing import parse_distribution
+from misclass.mixture.population import densities, limits, mesh, ratio_law
+from misclass.mixture.population.axis import lay_out
+from misclass.mixture.population.distributions import Distribution, as_frozen, is_discrete
+from misclass.mixture.population.lattice import enumerate_pair
+from misclass.mixture.population.limits import Limits
+from misclass.mixture.population.parsing import parse_distribution
 
 Size = int | tuple[int, ...]
 Seed = np.random.Generator | np.random.SeedSequence | int | None

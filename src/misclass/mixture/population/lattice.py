@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from misclass.mixture.axis import NOTHING
-from misclass.mixture.densities import log_density
-from misclass.mixture.distributions import Distribution, parameters
 from misclass.mixture.inputs import Floats
-from misclass.mixture.mesh import check_total
-from misclass.mixture.ratio_law import Nodes
+from misclass.mixture.population.axis import NOTHING
+from misclass.mixture.population.densities import log_density
+from misclass.mixture.population.distributions import Distribution, parameters
+from misclass.mixture.population.mesh import check_total
+from misclass.mixture.population.ratio_law import Nodes
 
 # Points are summed one by one this far from the median. A power-law tail goes on in blocks that
 # each grow by `_GROWTH`, with an error below 1e-8 of that tail's mass.

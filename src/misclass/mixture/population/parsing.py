@@ -6,7 +6,7 @@ import math
 import operator
 from typing import Any
 
-from misclass.mixture.distributions import Distribution, as_frozen, shape_names
+from misclass.mixture.population.distributions import Distribution, as_frozen, shape_names
 
 LONGEST = 2000
 _CONSTANTS = {"inf": math.inf, "pi": math.pi}

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, logit, logsumexp, softmax
 
-from misclass.mixture.calibration import Calibration
+from misclass.mixture.calibrated.calibration import Calibration
+from misclass.mixture.calibrated.gridded import GridPosterior, posterior_on_grid
+from misclass.mixture.calibrated.tilt import profile
 from misclass.mixture.classification import Classification, Costs, label, threshold
 from misclass.mixture.goodness import Goodness, OnMisfit, act_on, goodness_of_reference
-from misclass.mixture.gridded import GridPosterior, posterior_on_grid
 from misclass.mixture.inputs import Floats, as_batches, unbatch
 from misclass.mixture.scores import as_numbers
-from misclass.mixture.tilt import profile
 
 # The log odds at which a float64 probability is exactly 0 or 1.
 CERTAIN = 750.0
@@ -102,7 +102,7 @@ def classify_scores(
 
     Examples
     --------
-    >>> from misclass.mixture.calibration import calibrate
+    >>> from misclass.mixture.calibrated.calibration import calibrate
     >>> rng = np.random.default_rng(0)
     >>> labels = np.arange(100) < 50
     >>> calibration = calibrate(rng.normal(3.0 * labels), labels)

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import special
 
 from misclass.mixture.inputs import Floats
-from misclass.mixture.mesh import Mask, Statistic, apply
-from misclass.mixture.ratio_law import LOG_TIE, Nodes, RatioLaw, bands, on_atom
+from misclass.mixture.population.mesh import Mask, Statistic, apply
+from misclass.mixture.population.ratio_law import LOG_TIE, Nodes, RatioLaw, bands, on_atom
 
 # Distances from the cut over which the log ratio's density is averaged, smallest first.
 _STEPS = 2.0 ** np.arange(-40, 0)

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from misclass.mixture.densities import log_density
-from misclass.mixture.distributions import Distribution, parameters, shape_names
 from misclass.mixture.inputs import Floats
+from misclass.mixture.population.densities import log_density
+from misclass.mixture.population.distributions import Distribution, parameters, shape_names
 
 Indices = NDArray[np.intp]
 

@@ -7,8 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from misclass.mixture.distributions import Distribution, is_discrete, parameters, shape_names
 from misclass.mixture.inputs import Floats
+from misclass.mixture.population.distributions import (
+    Distribution,
+    is_discrete,
+    parameters,
+    shape_names,
+)
 
 # Just above the log of the smallest normal float.
 UNDERFLOW = -700.0

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import special
 
 from misclass.mixture.inputs import Floats
-from misclass.mixture.unknown_anchors import Anchors, log_add
-from misclass.mixture.unknown_density import LineDensity
-from misclass.mixture.unknown_inputs import Problem
+from misclass.mixture.unknown.anchors import Anchors, log_add
+from misclass.mixture.unknown.density import LineDensity
+from misclass.mixture.unknown.inputs import Problem
 
 
 def starting_cuts(problem: Problem, centre: float) -> tuple[Floats, Floats]:

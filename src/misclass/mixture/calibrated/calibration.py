@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from misclass.mixture.calibrated.tilt import Bins, pool, profile, tally
 from misclass.mixture.inputs import Floats
 from misclass.mixture.scores import as_numbers, require
-from misclass.mixture.tilt import Bins, pool, profile, tally
 
 # Standardised scores, and slopes per standardised unit, are held within this.
 FAR = 1e6

@@ -10,8 +10,8 @@ import numpy as np
 from scipy import special
 
 from misclass.mixture.inputs import Floats
-from misclass.mixture.unknown_anchors import Anchors, log_add
-from misclass.mixture.unknown_inputs import Problem
+from misclass.mixture.unknown.anchors import Anchors, log_add
+from misclass.mixture.unknown.inputs import Problem
 
 # The rule must agree this well with the rule of twice the step, whose error is far larger.
 AGREEMENT = 1e-6

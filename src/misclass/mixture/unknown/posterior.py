@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from misclass.mixture.inputs import Floats
-from misclass.mixture.unknown_anchors import Anchors, Chart
-from misclass.mixture.unknown_density import LineDensity
-from misclass.mixture.unknown_inputs import Problem
-from misclass.mixture.unknown_lattice import DEPTH, AccuracyError, Lattice, cover, first_steps
-from misclass.mixture.unknown_panels import condense
-from misclass.mixture.unknown_starts import climb, starting_cuts
+from misclass.mixture.unknown.anchors import Anchors, Chart
+from misclass.mixture.unknown.density import LineDensity
+from misclass.mixture.unknown.inputs import Problem
+from misclass.mixture.unknown.lattice import DEPTH, AccuracyError, Lattice, cover, first_steps
+from misclass.mixture.unknown.panels import condense
+from misclass.mixture.unknown.starts import climb, starting_cuts
 
 # The lattice and the panels may each use half of the 1e-6 that `classify_unknown` promises.
 TOLERANCE = 5e-7

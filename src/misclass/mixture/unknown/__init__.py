@@ -1,0 +1,1 @@
+"""Section 7's Bayes rule when the two components are unknown too."""
