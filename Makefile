@@ -1,6 +1,7 @@
 # make            replicate both papers; pass options as ARGS="--config mine.yaml --cores 1"
 # make test       lint, check types, run the tests, and check the replication against the baseline
 # make baseline   accept the replication's current values as the baseline
+# make benchmark  print the tables of docs/performance.md; ARGS=exact_rule runs one part
 # make lock       pin the dependencies again; ARGS=--upgrade takes the newest
 
 PYTHON ?= python3
@@ -9,7 +10,7 @@ BASELINE := tests/baseline.csv
 # Named by content, so that new pins or a moved checkout rebuild .venv and a `touch` does not.
 READY := .venv/ready-$(firstword $(shell { pwd -P; cat pyproject.toml requirements.txt; } | cksum))
 
-.PHONY: replicate test lint baseline lock clean
+.PHONY: replicate test lint baseline benchmark lock clean
 
 replicate: $(READY)
 	@exec $(RUN) misclass.cli.main replicate $(ARGS)
@@ -28,6 +29,10 @@ lint: $(READY)
 baseline: $(READY)
 	$(RUN) misclass.cli.main replicate
 	$(RUN) misclass.replication.baseline renew $(BASELINE)
+
+benchmark: $(READY)
+	$(RUN) uv pip install --quiet --python .venv --constraints requirements.txt --group benchmark
+	.venv/bin/python benchmarks/run.py $(ARGS)
 
 lock: $(READY)
 	$(RUN) uv pip compile pyproject.toml --extra sklearn --group dev --universal --quiet \

@@ -1,12 +1,24 @@
 """Timing, memory and tables, shared by the benchmarks."""
 
+import os
+import subprocess
+import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import numpy as np
 
 Work = Callable[[], object]
+MISCLASS = str(Path(sys.executable).with_name("misclass"))
+# A child inherits its parent's peak memory, so a small process starts the command and measures it.
+WATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def scores(shape: int | tuple[int, int], shift: float, theta: float, seed: int = 0) -> np.ndarray:
@@ -38,6 +50,22 @@ def peak_bytes(work: Work) -> int:
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak
+
+
+def process(*command: str, **environment: str) -> tuple[float, int]:
+    """A command's time, and its peak memory in bytes."""
+    watched = [sys.executable, "-S", "-c", WATCH, *command]
+    done = subprocess.run(watched, env=os.environ | environment, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(done.stderr)
+    seconds, peak = done.stdout.split()
+    return float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024)
+
+
+def race_processes(*commands: Sequence[str], turns: int = 7) -> list[float]:
+    """Each command's median time. They too take turns."""
+    times = [[process(*command)[0] for command in commands] for _ in range(turns)]
+    return np.median(times, axis=0).tolist()
 
 
 def duration(seconds: float) -> str:

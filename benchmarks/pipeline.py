@@ -1,0 +1,76 @@
+"""The replication as a whole, and each rule, with the default replicates and ten times as many."""
+
+import re
+import shutil
+import sys
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import yaml
+from measure import duration, header, megabytes, process, row
+
+ROOT = Path(__file__).parents[1]
+COST = re.compile(r"^(\w+)\S*: ([\d.]+) s, (\d+) MB$", re.MULTILINE)
+
+
+def replicate(project: Path, *arguments: str) -> float:
+    """The time of a run on two cores, with the code in `project`."""
+    command = "-m", "misclass.cli.main", "replicate", "--cores", "2", "--out", str(project)
+    return process(sys.executable, *command, *arguments, PYTHONPATH=str(project / "src"))[0]
+
+
+def copy(project: Path) -> Path:
+    """A copy of the checkout, whose templates may be edited."""
+    for folder in ("src", "workflow", "reports/templates"):
+        shutil.copytree(ROOT / folder, project / folder)
+    for file in ("Snakefile", "config.yaml"):
+        shutil.copy(ROOT / file, project)
+    return project
+
+
+def rule_costs(project: Path) -> dict[str, list[str]]:
+    """Each rule's number of jobs, their total time, and the largest one's memory, from the logs."""
+    jobs = defaultdict(list)
+    for log in sorted((project / "logs").rglob("*.log")):
+        for rule, seconds, peak in COST.findall(log.read_text()):
+            jobs[rule].append((float(seconds), int(peak)))
+    return {
+        rule: [
+            str(len(costs)),
+            duration(sum(t for t, _ in costs)),
+            f"{max(p for _, p in costs)} MB",
+        ]
+        for rule, costs in jobs.items()
+    }
+
+
+def main() -> None:
+    """Print both tables."""
+    header("Replication", "Run", "Time", "Results on disk")
+    with TemporaryDirectory() as first, TemporaryDirectory() as second:
+        usual, large = copy(Path(first)), copy(Path(second))
+        row(["Default, cold", duration(replicate(usual)), size(usual)])
+        row(["Again, with nothing to do", duration(median(replicate(usual) for _ in range(5))), ""])
+        with (usual / "reports/templates/report.typ").open("a") as template:
+            template.write("\nOne more sentence.\n")
+        row(["After a template edit", duration(replicate(usual)), ""])
+
+        studies = yaml.safe_load((ROOT / "config.yaml").read_text())["studies"]
+        more = {name: {"replicates": 10 * study["replicates"]} for name, study in studies.items()}
+        (large / "more.yaml").write_text(yaml.safe_dump({"keep_samples": False, "studies": more}))
+        taken = replicate(large, "--config", str(large / "more.yaml"))
+        row(["10× the replicates, samples not kept", duration(taken), size(large)])
+
+        columns = "Jobs", "Time", "Memory"
+        header("Rules", "Rule", *columns, *(f"{column} at 10×" for column in columns))
+        larger = rule_costs(large)
+        for rule, costs in rule_costs(usual).items():
+            row([f"`{rule}`", *costs, *larger[rule]])
+
+
+def size(project: Path) -> str:
+    """The size of a run's results."""
+    files = (file for file in (project / "results").rglob("*") if file.is_file())
+    return megabytes(sum(file.stat().st_size for file in files))
