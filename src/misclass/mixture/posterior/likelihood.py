@@ -17,6 +17,10 @@ from misclass.mixture.posterior.points import Points
 from misclass.mixture.posterior.series import Series, expand_series
 from misclass.mixture.posterior.tiles import Ratios
 
+HALF = Points(*np.full((2, 1, 1), 0.5))
+# Up to this many observations cost less kept whole than a series of their own would.
+SHORT = 100
+
 
 @dataclass(frozen=True)
 class Likelihood:
@@ -49,15 +53,16 @@ class Likelihood:
         y[batch, column] = near[batch, slot]
 
 
-def whole(y: Floats) -> Likelihood:
+def whole(y: Floats, centre: Points = HALF) -> Likelihood:
     """The likelihood of short batches on all of [0, 1]."""
-    half = np.full((1, 1), 0.5)
-    return Likelihood(Points(half, half), gather(y, half / half, np.full(len(y), y.shape[1])))
+    return Likelihood(centre, gather(y, centre.odds, np.full(len(y), y.shape[1])))
 
 
 def expand(ratios: Ratios, centre: Points, radius: Floats) -> Likelihood:
     """The likelihood within `radius` of `centre`."""
     y = ratios.y
+    if y.shape[1] <= SHORT:
+        return whole(y, centre)
     series, near = expand_series(ratios, centre, radius)
     batch, column = np.divmod(near, y.shape[1])
     count = np.bincount(batch, minlength=len(y))

@@ -47,13 +47,15 @@ def converge(
 ) -> tuple[Likelihood, Points, Floats]:
     """Lengthen the series until its remainder is negligible under the posterior that it gives."""
     likelihood = expand(ratios, centre, radius)
-    while (series := likelihood.series) and len(series.sums) < MOST_TERMS:
+    while True:
         nodes, log_weight = weigh(likelihood)
         weight, _ = normalise(log_weight)
-        if not (short := series.too_short(nodes, weight, partial)).any():
+        series = likelihood.series
+        if series is None or not (short := series.too_short(nodes, weight, partial)).any():
             return likelihood, nodes, weight
+        if 2 * len(series.sums) > MOST_TERMS:
+            raise ValueError("the series for the likelihood of θ did not converge")
         likelihood = replace(likelihood, series=series.lengthen(ratios.y, short))
-    raise ValueError("the series for the likelihood of θ did not converge")
 
 
 def mean_psi(logits: Floats, weight: Floats, log_ratio: Floats) -> Floats:
