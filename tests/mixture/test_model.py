@@ -11,6 +11,7 @@ from scipy import stats
 from misclass.mixture.population import densities
 from misclass.mixture.population.model import Mixture
 from misclass.mixture.population.parsing import parse_distribution
+from misclass.mixture.scores import BadValue
 
 
 @pytest.mark.parametrize(
@@ -109,6 +110,16 @@ def test_tails_that_scipy_rounds_to_zero(text):
 def test_log_ratio_names_the_bad_value(g, h, x, message):
     with pytest.raises(ValueError, match=re.escape(message)):
         Mixture(g, h).log_ratio(x)
+
+
+@pytest.mark.parametrize(
+    ("value", "reason"),
+    [(-1, "is a value which neither g nor h allows"), (math.inf, "is not a finite number")],
+)
+def test_a_bad_value_carries_its_position(value, reason):
+    with pytest.raises(BadValue) as caught:
+        Mixture("expon(0,2)", "expon").log_ratio([[1, 2], [value, 3]])
+    assert (caught.value.position, caught.value.reason) == ((1, 0), reason)
 
 
 def test_long_inputs_give_the_same_ratios():

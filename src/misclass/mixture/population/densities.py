@@ -100,11 +100,11 @@ def _agree_at_quantiles(g: Distribution, h: Distribution, points: int) -> bool:
 
 
 def why_undefined(g: Distribution, h: Distribution, value: float) -> str:
-    """The end of a sentence on a value whose log ratio is nan."""
+    """The predicate of a sentence on a value whose log ratio is nan."""
     x = np.array([value])
     if any(_inside(distribution, x)[0] for distribution in (g, h)):
-        return "where both g and h are zero or too small to compare"
-    return "which neither g nor h allows"
+        return "is a value where both g and h are zero or too small to compare"
+    return "is a value which neither g nor h allows"
 
 
 def _inside(distribution: Distribution, x: Floats) -> NDArray[np.bool_]:

@@ -15,6 +15,7 @@ from misclass.mixture.population.distributions import Distribution, as_frozen, i
 from misclass.mixture.population.lattice import enumerate_pair
 from misclass.mixture.population.limits import Limits
 from misclass.mixture.population.parsing import parse_distribution
+from misclass.mixture.scores import BadValue, require
 
 Size = int | tuple[int, ...]
 Seed = np.random.Generator | np.random.SeedSequence | int | None
@@ -64,14 +65,14 @@ class Mixture:
         """log g(x) - log h(x), the log of the paper's Y, in the shape of `x`.
 
         It is ±inf where only one of g and h allows the value. A value that neither allows, or
-        that is not finite, raises a ValueError that names its position.
+        that is not finite, raises a `BadValue`, the ValueError that holds its position.
         """
         values = _numbers(x, "x")
-        _refuse("x", values, ~np.isfinite(values), "not a finite number")
+        _require(np.isfinite(values), values, "x", "is not a finite number")
         ratio = densities.log_ratio(self.g, self.h, values.ravel()).reshape(values.shape)
         if (undefined := np.isnan(ratio)).any():
             reason = densities.why_undefined(self.g, self.h, values[undefined][0])
-            _refuse("x", values, undefined, reason)
+            _require(~undefined, values, "x", reason)
         return ratio[()]
 
     def cdf(self, x: ArrayLike, theta: ArrayLike) -> Any:
@@ -124,7 +125,7 @@ class Mixture:
         [0.0, 0.269435, 0.5]
         """
         share = _numbers(theta, "theta")
-        _refuse("theta", share, (share < 0) | (share > 1), "outside [0, 1]")
+        _require(~((share < 0) | (share > 1)), share, "theta", "is outside [0, 1]")
         under_g, under_h = self.tails(-special.logit(share))
         return share * under_g + (1 - share) * under_h
 
@@ -184,7 +185,22 @@ class Mixture:
         return ratio_law.ContinuousLaw(axis, mesh.build(axis))
 
 
+class _BadArgument(BadValue):
+    """Its message gives no position for a lone number, and does not say "which" twice."""
+
+    def __str__(self) -> str:
+        return super().__str__().replace("[]", "").replace("which is a value ", "")
+
+
+def _require(valid: NDArray[np.bool_], values: Floats, name: str, reason: str) -> None:
+    try:
+        require(valid, values, name, reason)
+    except BadValue as error:
+        raise _BadArgument(*error.args) from None
+
+
 def _numbers(values: ArrayLike, name: str) -> Floats:
+    """Floats of any shape. Unlike a sample, they may be one number, none, or nan."""
     try:
         if np.iscomplexobj(values):
             raise TypeError("it holds complex ones")
@@ -195,7 +211,7 @@ def _numbers(values: ArrayLike, name: str) -> Floats:
 
 def _shares(theta: ArrayLike) -> Floats:
     share = _numbers(theta, "theta")
-    _refuse("theta", share, ~((share >= 0) & (share <= 1)), "outside [0, 1]")
+    _require((share >= 0) & (share <= 1), share, "theta", "is outside [0, 1]")
     return share
 
 
@@ -204,9 +220,3 @@ def _interior(theta: float) -> float:
     if share.ndim or not 0 < share < 1:
         raise ValueError(f"theta must be one number strictly between 0 and 1, not {theta!r}")
     return float(share)
-
-
-def _refuse(name: str, values: Floats, bad: NDArray[np.bool_], reason: str) -> None:
-    if bad.any():
-        position = str(np.argwhere(bad)[0].tolist()) if bad.ndim else ""
-        raise ValueError(f"{name}{position} is {values[bad][0]}, {reason}")
