@@ -3,11 +3,11 @@
 import sys
 from pathlib import Path
 
-from misclass.replication import session
 from misclass.replication.artifacts import (
     CLAIMS, EVIDENCE, FIGURES, GATE, HTML, LIMITS, MANIFEST, OUTCOMES, PDF, SAMPLES, TABLE1,
     TABLE1_EVIDENCE,
 )
+from misclass.replication.planning import session
 
 ROOT = Path(workflow.basedir)
 TEMPLATES = str(ROOT / "reports/templates")
@@ -18,7 +18,7 @@ plan = session.make_plan(config)
 
 # A rule's first input is its job file, which names the step and holds its slice of the config.
 PYTHON = sys.executable
-RUN = "{PYTHON:q} -P -m misclass.replication.run {input[0]:q}"
+RUN = "{PYTHON:q} -P -m misclass.replication.steps.run {input[0]:q}"
 LOG = " 2>&1 | tee {log:q} >&2"
 
 wildcard_constraints:

@@ -7,9 +7,9 @@ import yaml
 from workflow_project import MODEL, ROOT, small
 
 from misclass.replication.config import merge, parse_config
-from misclass.replication.distributions import check_models
 from misclass.replication.documents import InputError, read_yaml
-from misclass.replication.plan import Plan, slug
+from misclass.replication.planning.distributions import check_models
+from misclass.replication.planning.plan import Plan, slug
 
 DEFAULTS = read_yaml(ROOT / "config.yaml")
 

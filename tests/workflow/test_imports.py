@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from misclass.replication import sources
+from misclass.replication.planning import sources
 
 MODULES = [
     ".".join(file.relative_to(sources.PACKAGE.parent).with_suffix("").parts)

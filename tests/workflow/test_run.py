@@ -57,7 +57,7 @@ def test_plain_snakemake_agrees_that_nothing_is_left_and_loads_no_scipy(finished
     )
     assert result.returncode == 0
     assert b"Nothing to be done" in result.stderr
-    assert b"misclass.replication.session" in result.stderr
+    assert b"misclass.replication.planning.session" in result.stderr
     assert not re.search(rb"\| +(scipy|matplotlib|pandas)\b", result.stderr)
 
 

@@ -66,7 +66,7 @@ def _checked(files: list[Path]) -> list[Path]:
     """Refuse a bad config before anything is written, and drop files that change nothing."""
     from misclass.replication.config import merge, parse_config
     from misclass.replication.documents import read_yaml
-    from misclass.replication.plan import Plan
+    from misclass.replication.planning.plan import Plan
 
     config = read_yaml(ROOT / "config.yaml")
     changes = {file: read_yaml(file) for file in files}

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from misclass.replication.arrays import Chunks, write_arrays
 from misclass.replication.artifacts import read_evidence, write_evidence
 from misclass.replication.model import Model, ModelSpec
+from misclass.replication.steps.arrays import Chunks, write_arrays
 
 # The study's name, its settings, and its model or None.
 Subject = Mapping[str, Any]

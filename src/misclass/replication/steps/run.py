@@ -1,4 +1,4 @@
-"""Run one job of the workflow: ``python -m misclass.replication.run JOB_FILE``."""
+"""Run one job of the workflow: ``python -m misclass.replication.steps.run JOB_FILE``."""
 
 import resource
 import signal

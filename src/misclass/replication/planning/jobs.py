@@ -12,11 +12,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from misclass.replication import artifacts, sources
+from misclass.replication import artifacts
 from misclass.replication.config import has_step
 from misclass.replication.findings import Rule
 from misclass.replication.ledger import Ledger
-from misclass.replication.plan import Case, Plan, name_key
+from misclass.replication.planning import sources
+from misclass.replication.planning.plan import Case, Plan, name_key
 
 Job = dict[str, Any]
 _HERE = "misclass.replication"
@@ -59,7 +60,7 @@ def all_jobs(plan: Plan, ledger: Ledger, rules: list[Rule], templates: Path) -> 
 
 def _job(step: str, *uses: str, **arguments: object) -> Job:
     """A call of ``steps.MODULE.FUNCTION``, which also loads the modules ``uses`` by name."""
-    modules = ["run", f"steps.{step.partition('.')[0]}", *uses]
+    modules = ["steps.run", f"steps.{step.partition('.')[0]}", *uses]
     fingerprint = sources.fingerprint(*(f"{_HERE}.{module}" for module in modules))
     return {"step": step, "arguments": arguments, **fingerprint}
 

@@ -10,14 +10,15 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from misclass.replication import artifacts, sources
+from misclass.replication import artifacts
 from misclass.replication.config import parse_config
 from misclass.replication.documents import InputError
 from misclass.replication.findings import Rule
-from misclass.replication.jobs import all_jobs
 from misclass.replication.ledger import read_ledger
 from misclass.replication.model import ModelSpec
-from misclass.replication.plan import Plan
+from misclass.replication.planning import sources
+from misclass.replication.planning.jobs import all_jobs
+from misclass.replication.planning.plan import Plan
 
 _JOBS = Path("results/jobs")
 
@@ -67,10 +68,10 @@ def _lock(folder: Path) -> FileLock:
 
 def _check_models(models: list[ModelSpec]) -> None:
     # Not a rule: a failed job loses its output, and then one typing error would rerun everything.
-    code = sources.fingerprint("misclass.replication.distributions")
+    code = sources.fingerprint("misclass.replication.planning.distributions")
     record = artifacts.to_json({"models": [model.model_dump() for model in models], **code})
     if models and not artifacts.holds(_JOBS / "models.json", record):
-        from misclass.replication.distributions import check_models
+        from misclass.replication.planning.distributions import check_models
 
         check_models(models)
     if not artifacts.holds(_JOBS / "models.json", record):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from misclass.replication.artifacts import checksum
 
-PACKAGE = Path(__file__).parents[1]
+PACKAGE = Path(__file__).parents[2]
 # The distributions behind an import, where they are not just the one of the same name.
 _DISTRIBUTIONS = {
     "cycler": ["matplotlib"],
