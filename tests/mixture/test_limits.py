@@ -27,6 +27,7 @@ CASES = {
     ),
     "cauchy": ("cauchy(2)", "cauchy", 0.3, student(1, 2), student(1), LINE, [(1, 2), (3, 99)]),
     "t": ("t(3,2)", "t(3)", 0.7, student(3, 2), student(3), LINE, [(-99, -2), (-1, 1)]),
+    "t with a cusp": ("t(1.5,2)", "t(1.5)", 0.5, student(1.5, 2), student(1.5), LINE, [(0, 3)]),
     "laplace": ("laplace(2)", "laplace", 0.4, laplace(2), laplace(), LINE, [(0, 2)]),
     "laplace scales": (
         "laplace(2,3)", "laplace", 0.4, laplace(2, 3), laplace(), LINE, [(-9, 0), (0, 2)],
@@ -94,6 +95,10 @@ def test_cauchy_pair_has_a_root_at_infinity():
     # At k = 1 the root x = 1 gives f/|y'| = 1/(4π), and the two tails together as much again.
     found = Mixture("cauchy(2)", "cauchy").limits(0.5)
     agrees(found, {"proportion": 0.5, "ratio_density": 1 / (2 * math.pi), "separation": 0.5})
+
+
+def test_tails_heavier_than_cauchy_give_the_ratio_a_pole_at_one():
+    assert "unbounded" in Mixture("t(.8,1)", "t(.8)").limits(0.5).failed[0]
 
 
 def test_densities_whose_overlap_underflows():

@@ -91,7 +91,7 @@ def compute(law: RatioLaw, theta: float, *, discrete: bool, overlap: bool) -> Li
         return _with_variances(replace(found, failed=(_DISCRETE,)), 0.0, nodes, above)
     # Densities as far apart as N(100, 1) and N(0, 1) meet, but with less mass than a float holds.
     apart = overlap and nodes.mass.min(axis=0).sum() < 1e-280
-    density = 0.0 if apart else _density_at_cut(between)
+    density = 0.0 if apart else _density_at_cut(between, cusp=cut == 0)
     if isinstance(density, str):
         return replace(found, failed=(density,))
     return _with_variances(found, density, nodes, above)
@@ -166,36 +166,52 @@ def _residual_variance(found: Limits, nodes: Nodes, above: Mask) -> float:
     return max(float(mass @ miss**2 - (mass @ miss) ** 2 - slope**2 / information), 0.0)
 
 
-def _density_at_cut(between: Floats) -> float | str:
+def _density_at_cut(between: Floats, *, cusp: bool) -> float | str:
     """The log ratio's density at the cut, or why A7 fails, from the masses in bands around it.
 
     Differentiating the cdf counts every root, even one at infinity, as two Cauchy densities have
-    at θ = 1/2.
+    at θ = 1/2. Other shifted power-law tails give the density a `cusp` there.
     """
     below, above = between[: _STEPS.size][::-1].cumsum(), between[_STEPS.size :].cumsum()
     # A gap is judged over 1e-9, since rounding alone can empty the narrowest bands.
     if below[10] == above[10] == 0:
         return _GAP
-    sides = [_extrapolate(side / _STEPS, (1, 2, 3, 4)) for side in (below, above)]
+    sides = [_extrapolate(side / _STEPS, (1, 2, 3, 4), cusp) for side in (below, above)]
     (left_error, left), (right_error, right) = sides
     if max(left_error, right_error) > 1e-3:
         return _POLE
     if abs(left - right) > (1e-6 + 10 * (left_error + right_error)) * max(left, right):
         return _JUMP
     # Both sides together lose less to rounding, unless the density has a kink at the cut.
-    error, density = min(*sides, _extrapolate((below + above) / (2 * _STEPS), (2, 4, 6)))
+    error, density = min(*sides, _extrapolate((below + above) / (2 * _STEPS), (2, 4, 6), cusp))
     return density if error < 1e-7 else _POLE
 
 
-def _extrapolate(quotients: Floats, orders: tuple[int, ...]) -> tuple[float, float]:
+def _extrapolate(quotients: Floats, orders: tuple[int, ...], cusp: bool) -> tuple[float, float]:
     """The relative error and the value of the best Richardson limit of difference quotients."""
     if quotients[10] == 0:
         return 0.0, 0.0
     for order in orders:
         quotients = quotients[:-1] + (quotients[:-1] - quotients[1:]) / (2**order - 1)
+    best = _steadiest(quotients)
+    return min(best, _steadiest(_without_cusp(quotients))) if cusp and best[0] > 1e-9 else best
+
+
+def _without_cusp(quotients: Floats) -> Floats:
+    """Aitken's removal of a fractional power of the step, such as a cusp leaves."""
+    change = np.diff(quotients)
+    with np.errstate(all="ignore"):
+        growth = change[1:] / change[:-1]
+        # Changes that do not shrink with the step mark a pole, which has no limit.
+        return np.where(growth > 1.01, quotients[:-2] - change[:-1] / (growth - 1), np.nan)
+
+
+def _steadiest(quotients: Floats) -> tuple[float, float]:
+    """The relative error and the value of the quotient that is closest to its neighbours."""
     values, change = quotients[1:-1], abs(np.diff(quotients))
     with np.errstate(all="ignore"):
-        errors = np.where(values > 0, np.maximum(change[:-1], change[1:]) / values, np.inf)
+        errors = np.maximum(change[:-1], change[1:]) / values
+    errors[~((values > 0) & (errors >= 0))] = np.inf
     # Rounding of the log ratio makes agreement between the smallest steps a matter of luck.
     best = np.argmin(errors + 1e-15 / _STEPS[1 : values.size + 1])
     return float(errors[best]), float(values[best])
