@@ -87,6 +87,14 @@ def test_small_batches_have_ordered_probabilities_and_one_cut(rule, costs):
         assert alone.probability == pytest.approx(fit.probability[row], abs=1e-9)
 
 
+@pytest.mark.parametrize("odds", [1, 7, 1e-9])
+def test_the_cut_is_where_the_formula_meets_the_threshold(odds):
+    sample = log_ratios(40)
+    fit = classify_expansion(sample, stats.beta(2, 6), costs=(odds, 1))
+    found = expansion(sample, fit.theta, lambda t: t * (1 - t) ** 5, ratios=[fit.cut])
+    assert found == pytest.approx([odds / (1 + odds)], rel=1e-9, abs=0)
+
+
 def test_exchanging_g_and_h_mirrors_the_expansion():
     sample = np.append(log_ratios(80), [np.inf, -np.inf, 1e308])
     fit = classify_expansion(sample, stats.beta(2, 6))

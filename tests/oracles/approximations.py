@@ -20,8 +20,8 @@ def newton(log_ratios, theta, steps):
 
 
 @mpmath.workdps(50)
-def expansion(log_ratios, theta, density, factors=(0.5, 1, 3)):
-    """γ0 + γ2/n at each ratio, with `factors` on γ2's terms in Ψ'', λ' and a3."""
+def expansion(log_ratios, theta, density, factors=(0.5, 1, 3), ratios=None):
+    """γ0 + γ2/n at `ratios` or the sample's, with `factors` on γ2's terms in Ψ'', λ' and a3."""
     n, theta = len(log_ratios), mpmath.mpf(theta)
     _, _, second, third = mpmath.diffs(log_likelihood(log_ratios), theta, 3)
     b2, a3 = -second / n, third / (6 * n)
@@ -31,4 +31,4 @@ def expansion(log_ratios, theta, density, factors=(0.5, 1, 3)):
         psi, d1, d2 = mpmath.diffs(lambda t: w * t / (w * t + 1 - t), theta, 2)
         return float(psi + mpmath.fdot(factors, [d2 / b2, d1 * prior / b2, a3 * d1 / b2**2]) / n)
 
-    return [at(mpmath.exp(r)) for r in log_ratios]
+    return [at(mpmath.exp(r)) for r in ratios or log_ratios]

@@ -4,13 +4,9 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from misclass.mixture.inputs import Floats
-from misclass.mixture.posterior.numerics import expit, logit
-
-# Halving (-64, 64) this often leaves less than one unit in the last place of a log odds near 1.
-BISECTIONS = 60
+from misclass.mixture.posterior.numerics import Index, Mask, expit, logit, solve
 
 
 def log_odds(share: Floats | float) -> Floats:
@@ -43,21 +39,20 @@ class Curve:
         bend = 2 * second / spread**2
         return cls(theta, first / spread + bend * theta, bend)
 
-    def __getitem__(self, rows: slice) -> "Curve":
+    def __getitem__(self, rows: slice | Index) -> "Curve":
         return Curve(self.theta[rows], self.tilt[rows], self.bend[rows])
 
-    def plain_where(self, rows: NDArray[np.bool_]) -> "Curve":
+    def plain_where(self, rows: Mask) -> "Curve":
         """This curve, without its corrections in the marked batches."""
         return Curve(self.theta, np.where(rows, 0.0, self.tilt), np.where(rows, 0.0, self.bend))
 
-    def increasing(self) -> NDArray[np.bool_]:
+    def increasing(self) -> Mask:
         """Whether the curve rises all the way from 0 to 1, as a probability must."""
         with np.errstate(all="ignore"):
             # The slope is a convex quadratic in p, so its least value is at the clipped vertex.
             vertex = np.where(self.bend > 0, (self.tilt + self.bend) / (3 * self.bend), 0.0)
             p = np.stack([np.zeros_like(vertex), np.clip(vertex, 0, 1), np.ones_like(vertex)])
-            slope = 1 + self.tilt - 2 * (self.tilt + self.bend) * p + 3 * self.bend * p**2
-        return np.asarray((slope > 0).all(axis=0))
+            return np.asarray((self._slope(p) > 0).all(axis=0))
 
     def at(self, log_ratio: Floats) -> Floats:
         """The curve's values at log ratios of shape (batches, k)."""
@@ -74,12 +69,19 @@ class Curve:
 
     def crossing(self, level: float) -> Floats:
         """The log ratio at which an increasing curve passes `level`."""
-        odds, step = np.zeros_like(self.theta), 32.0
-        for _ in range(BISECTIONS):
-            reached = self._corrected(expit(odds[:, None]))[:, 0]
-            odds += step * np.sign(level - reached)
-            step /= 2
-        return odds - log_odds(self.theta)
+
+        def newton(odds: Floats, rows: Index) -> tuple[Floats, Mask]:
+            curve, p = self[rows], expit(odds)
+            short = level - curve._corrected(p[:, None])[:, 0]
+            step = short / (curve._slope(p) * p * expit(-odds))
+            return step, abs(step) < 1e-9
+
+        start = np.full_like(self.theta, log_odds(level))
+        return solve(newton, start, -64, 64) - log_odds(self.theta)
+
+    def _slope(self, p: Floats) -> Floats:
+        """The derivative in p, whose last axis runs over the batches."""
+        return 1 + self.tilt - 2 * (self.tilt + self.bend) * p + 3 * self.bend * p**2
 
     def _corrected(self, p: Floats) -> Floats:
         value: Floats = p * -self.bend[:, None]

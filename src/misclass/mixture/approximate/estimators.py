@@ -138,14 +138,11 @@ def _newton_step(batches: Floats, theta: Floats) -> Floats:
 
 def _return(batches: Floats, theta: Floats, previous: Floats | None, outside: Any) -> Floats:
     """Where the safeguard puts the estimates that have left (0, 1)."""
-    rows = batches if outside.all() else batches[outside]
+    rows = batches[outside]
     end = 1.0 * (theta[outside] >= 1)
     inward = 1 - 2 * end
-    # At θ = 0 the score is Σ(y - 1), and at θ = 1 the same with g and h exchanged.
-    pull = np.zeros_like(end)
-    with np.errstate(over="ignore"):
-        for block, columns in tiles(rows.shape):
-            pull[block] += np.expm1(rows[block, columns] * inward[block, None]).sum(axis=1)
+    # The slope inwards from θ = 1 is that from θ = 0, with g and h exchanged.
+    pull = score_sums(rows * inward[:, None], np.zeros_like(end))[0]
     if previous is None:
         inside = end + inward / (2 * np.sqrt(np.maximum(np.count_nonzero(rows, axis=1), 1)))
     else:
