@@ -9,6 +9,7 @@ import numpy as np
 
 from misclass.mixture.inputs import Floats
 from misclass.mixture.population.distributions import as_frozen, parameters
+from misclass.mixture.scores import require
 from misclass.mixture.unknown.families import FAMILIES, Family
 
 # Past these limits float64 cannot place the nodes finely enough, or reach the prior's tail.
@@ -37,38 +38,34 @@ class Problem:
     prior_count: float
 
 
-def check_sample(x: Floats, single: bool, family: str, sigma: float | None) -> None:
+def check_sample(x: Floats, family: str, sigma: float | None) -> None:
     """Refuse a family, a sigma, or rows of observations that do not belong together."""
     if not isinstance(family, str) or family not in FAMILIES:
         raise ValueError(f"family must be one of {', '.join(FAMILIES)}, not {family!r}")
-
-    def refuse(bad: Any, reason: str) -> None:
-        if bad.any():
-            index = np.argwhere(bad)[0]
-            position = ", ".join(map(str, index[int(single) :]))
-            raise ValueError(f"x[{position}] is {x[tuple(index)]}: {reason}")
-
-    refuse(np.isinf(x), "observations must be finite")
+    require(np.isfinite(x), x, "x", "is not a finite number")
     if family == "normal":
         if not (isinstance(sigma, Real) and 0 < float(sigma) < math.inf):
             raise ValueError(
                 "the normal family needs sigma, the standard deviation within a component, "
                 f"as a positive number, not {sigma!r}"
             )
-        distance = np.abs(x / 2 - np.median(x / 2, axis=1, keepdims=True)) / WIDEST_NORMAL
-        refuse(distance > float(sigma) / 2, f"over {WIDEST_NORMAL:g} sigma from the median")
+        distance = np.abs(x / 2 - np.median(x / 2, axis=-1, keepdims=True)) / WIDEST_NORMAL
+        near = distance <= float(sigma) / 2
+        require(near, x, "x", f"is over {WIDEST_NORMAL:g} sigma from the median")
         return
     if sigma is not None:
         raise ValueError(f"sigma is {sigma!r}, but only the normal family has one")
-    refuse(x < 0, f"the {family} family has no negative values")
+    require(x >= 0, x, "x", f"is negative, unlike any value of the {family} family")
     if family == "poisson":
-        refuse(x != np.floor(x), "counts must be whole numbers")
-        refuse(x > LARGEST_COUNT, f"counts must be at most {LARGEST_COUNT:g}")
+        require(x == np.floor(x), x, "x", "is not a whole number, as a count must be")
+        require(x <= LARGEST_COUNT, x, "x", f"is too large: a count is at most {LARGEST_COUNT:g}")
     else:
-        largest = x.max(axis=1, keepdims=True)
-        refuse(largest == 0, "an exponential sample needs a positive value")
+        largest = x.max(axis=-1, keepdims=True)
+        require(
+            np.maximum(x, largest) > 0, x, "x", "is the largest: the sample needs a positive value"
+        )
         tiny = (x > 0) & (x < largest / WIDEST_EXPONENTIAL)
-        refuse(tiny, f"over {WIDEST_EXPONENTIAL:g} times smaller than the largest value")
+        require(~tiny, x, "x", f"is over {WIDEST_EXPONENTIAL:g} times smaller than the largest")
 
 
 def pose(x: Floats, name: str, sigma: float | None, prior: Any, component_prior: Any) -> Problem:

@@ -97,7 +97,7 @@ def classify_unknown(
     (1.1, 11.4, 4.4)
     """
     batches, single = as_batches(x, "x")
-    check_sample(batches, single, family, sigma)
+    check_sample(unbatch(batches, single), family, sigma)
     level = threshold(costs)
     problems = (pose(row, family, sigma, prior, component_prior) for row in batches)
     # Nodes far out in the tails overflow, and count as having no mass.
