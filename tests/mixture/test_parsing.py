@@ -16,6 +16,7 @@ from misclass.mixture.population.parsing import parse_distribution
         ("scipy.stats.norm(−1e-3)", -0.001, 1),
         ("stats.gamma(a=3, scale=1/2)", 1.5, 0.75),
         ("binom(1e3, .5)", 500, 250),
+        ("binom(n=1e10, p=.5)", 5e9, 2.5e9),
         ("truncnorm(-inf, inf, 2**3)", 8, 1),
         ("poisson_binom([0.5, 0.25])", 0.75, 0.4375),
     ],

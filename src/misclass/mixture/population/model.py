@@ -132,8 +132,9 @@ class Mixture:
     def limits(self, theta: float) -> Limits:
         """The limit of t_n and its variance (Theorems 2 and 3) at a true θ in (0, 1).
 
-        Values have a relative error below 1e-7. Where the paper's conditions fail at the cut,
-        the variances are None and `failed` says why.
+        Where the paper's conditions fail at the cut, the variances are None and `failed` says why.
+        Values have a relative error below 1e-7, unless rounding hides which side of the cut the
+        ratio is on, or a discrete pair's cut is over a million points from both medians.
 
         Examples
         --------

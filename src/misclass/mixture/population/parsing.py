@@ -55,10 +55,13 @@ def parse_distribution(text: str) -> Distribution:
         hint = f" (did you mean {close[0]}?)" if close else ""
         raise ValueError(f"{text!r}: {name} is not a univariate scipy.stats distribution{hint}")
     family = families[name]
+    discrete = isinstance(family, stats.rv_discrete)
+    args = [_whole(value, discrete) for value in args]
+    keywords = {key: _whole(value, discrete) for key, value in keywords.items()}
     try:
         frozen = family(*args, **keywords)
     except (TypeError, ValueError, ArithmeticError):
-        optional = ["loc=0"] if isinstance(family, stats.rv_discrete) else ["loc=0", "scale=1"]
+        optional = ["loc=0"] if discrete else ["loc=0", "scale=1"]
         usage = ", ".join(shape_names(family) + optional)
         raise ValueError(f"{text!r} does not fit the form {name}({usage})") from None
     return as_frozen(frozen, repr(text))
@@ -90,9 +93,13 @@ def _read_call(text: str) -> tuple[str, list[Any], dict[str, Any]]:
 def _parameter(node: ast.expr) -> Any:
     if isinstance(node, ast.List | ast.Tuple):
         return [_number(item) for item in node.elts]
-    value = _number(node)
-    # Some samplers, such as binom's, refuse a count that is a float.
-    return int(value) if value.is_integer() and abs(value) < 2**31 else value
+    return _number(node)
+
+
+def _whole(value: Any, discrete: bool) -> Any:
+    """Samplers such as binom's need a count as an int. Other formulas overflow a large one."""
+    whole = isinstance(value, float) and value.is_integer()
+    return int(value) if whole and abs(value) < 2 ** (53 if discrete else 31) else value
 
 
 def _number(node: ast.expr) -> float:
