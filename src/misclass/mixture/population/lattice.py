@@ -17,12 +17,15 @@ from misclass.mixture.population.ratio_law import Nodes
 _DENSE = 2**20
 _GROWTH = 1e-4
 _FURTHEST = 2.0**62
+_SPLIT = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class DiscreteLaw:
-    """The points of a discrete pair, with their masses under g and h."""
+    """The blocks of a discrete pair, with their masses under g and h. Most hold one point."""
 
+    pair: tuple[Distribution, Distribution]
+    edges: Floats
     x: Floats
     log_ratio: Floats
     mass: Floats
@@ -33,20 +36,31 @@ class DiscreteLaw:
         return np.unique(self.log_ratio)
 
     def nodes(self, cuts: Floats) -> Nodes:
-        """The points themselves."""
-        return Nodes(self.x, self.log_ratio, self.mass, np.searchsorted(cuts, self.log_ratio))
+        """The blocks' middles, once those on either side of a cut are single points."""
+        band = np.searchsorted(cuts, self.log_ratio)
+        crossings = np.flatnonzero(np.diff(band))
+        around = np.searchsorted(self.edges, self.x[crossings], side="right")[:, None] + [-1, 1]
+        low, high = self.edges[np.minimum(around, len(self.edges) - 1)].T
+        wide = high - low > 2
+        finer = np.setdiff1d(np.linspace(low[wide], high[wide], _SPLIT).round(), self.edges)
+        if finer.size and not any(hasattr(each.dist, "xk") for each in self.pair):
+            return _sum_blocks(*self.pair, np.union1d(self.edges, finer)).nodes(cuts)
+        return Nodes(self.x, self.log_ratio, self.mass, band)
 
 
 def enumerate_pair(g: Distribution, h: Distribution) -> DiscreteLaw:
     """The law of a discrete pair, or a ValueError if their masses do not both sum to 1."""
-    edges = np.union1d(_edges(g), _edges(h))
+    return _sum_blocks(g, h, np.union1d(_edges(g), _edges(h)))
+
+
+def _sum_blocks(g: Distribution, h: Distribution, edges: Floats) -> DiscreteLaw:
     width = np.append(np.ceil(np.diff(edges)), 1)
     x = edges + (width - 1) // 2
     logs = np.stack([log_density(g, x), log_density(h, x)])
     mass = np.exp(logs) * width
     check_total(mass.sum(axis=1))
     alive = mass.any(axis=0)
-    return DiscreteLaw(x[alive], logs[0, alive] - logs[1, alive], mass[:, alive])
+    return DiscreteLaw((g, h), edges, x[alive], logs[0, alive] - logs[1, alive], mass[:, alive])
 
 
 def _edges(distribution: Distribution) -> Floats:

@@ -133,8 +133,8 @@ class Mixture:
         """The limit of t_n and its variance (Theorems 2 and 3) at a true θ in (0, 1).
 
         Where the paper's conditions fail at the cut, the variances are None and `failed` says why.
-        Values have a relative error below 1e-7, unless rounding hides which side of the cut the
-        ratio is on, or a discrete pair's cut is over a million points from both medians.
+        Values have a relative error below 1e-7. Where the ratio is too close to the cut for floats
+        to tell its side, that mass is reported as an `atom`.
 
         Examples
         --------
