@@ -51,3 +51,14 @@ def test_imports_are_found_inside_functions_and_through_other_modules():
     found = sources.closure(["misclass.replication.model"])
     assert {"misclass.mixture.population.model", "scipy"} <= found
     assert "misclass.mixture.bayes" not in found
+
+
+def test_the_packages_public_names_lead_to_their_modules():
+    assert {"misclass.mixture.bayes", "misclass.error.variances"} <= sources.closure(["misclass"])
+
+
+def test_every_module_that_python_loads_for_a_step_is_watched():
+    step = "misclass.replication.shapiro.classify"
+    code = f"import sys, {step}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {name for name in loaded if name.startswith("misclass.")} <= sources.closure([step])
