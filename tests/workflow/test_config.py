@@ -30,6 +30,10 @@ def checked(changes):
         ({"studies": {"shapiro": {"replicate": 5}}}, "studies.shapiro.replicate = 5: unknown key"),
         ({"studies": {"fisher": {}}}, "studies.fisher = {}: unknown study"),
         ({"studies": ["shapiro"]}, "studies = ['shapiro']"),
+        ({"table1": 5}, "table1 = 5: should hold keys and values"),
+        ({"table1": {"c": [True]}}, "table1.c[0] = True"),
+        (small(replicates="1.25e1"), "studies.shapiro.replicates = "),
+        (yaml.safe_load("models: [{name: a, g: norm(2, 1), h: norm, theta: 0.3}]"), "quote a"),
         ({"table1": {"m": [5, -10]}}, "table1.m[1] = -10"),
         ({"table1": {"c": [1, 1.0]}}, "table1.c = [1, 1.0]: should not repeat"),
         ({"table1": {"c": [float("nan")]}}, "table1.c[0] = nan"),
@@ -63,7 +67,7 @@ def test_a_file_that_is_no_config_is_named(tmp_path, text, message):
 
 
 def test_the_text_that_snakemake_and_yaml_hand_over_is_coerced():
-    changes = small([MODEL | {"theta": "1e-3"}], replicates="80")
+    changes = small([MODEL | {"theta": "1e-3"}], replicates="8e1", chunk="40")
     changes["studies"]["theory"] = "null"
     config = checked(changes | {"keep_samples": "false"})
     assert (config.models[0].theta, config.keep_samples) == (0.001, False)

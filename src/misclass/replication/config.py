@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, SerializeAsAny
 
 from misclass.replication.documents import InputError, validate
 from misclass.replication.model import ModelSpec
-from misclass.replication.study import Frozen, Integer, Size, StudySettings
+from misclass.replication.study import Frozen, Integer, Real, Size, StudySettings
 
 Item = TypeVar("Item")
 
@@ -24,14 +24,14 @@ class Grid(Frozen):
     """Table 1's test sample sizes and standardised distances from the boundary."""
 
     m: Annotated[list[Size], Field(min_length=1, max_length=1000), AfterValidator(_distinct)]
-    c: Annotated[list[float], Field(min_length=1, max_length=1000), AfterValidator(_distinct)]
+    c: Annotated[list[Real], Field(min_length=1, max_length=1000), AfterValidator(_distinct)]
 
 
 class Limits(Frozen):
     """The most that a run may be estimated to need: disk in all, memory in one job, and jobs."""
 
-    disk_gb: Annotated[float, Field(gt=0)] = 20
-    memory_gb: Annotated[float, Field(gt=0)] = 8
+    disk_gb: Annotated[Real, Field(gt=0)] = 20
+    memory_gb: Annotated[Real, Field(gt=0)] = 8
     jobs: Size = 20_000
 
 

@@ -44,6 +44,9 @@ def _describe(fault: Mapping[str, Any], prefix: str) -> str:
     if fault["type"] == "missing":
         return f"{key} is missing"
     problem = str(fault["msg"]).removeprefix("Value error, ").removeprefix("Input ")
-    if fault["type"] == "extra_forbidden":
-        problem = "unknown key"
+    if fault["type"] == "model_type":
+        problem = "should hold keys and values"
+    elif fault["type"] == "extra_forbidden":
+        # YAML splits {g: norm(2, 1)} at the comma, and takes "1)" for a key.
+        problem = "unknown key" + ("; quote a distribution inside {...}" if ")" in key else "")
     return f"{key} = {fault['input']!r:.100}: {problem}" if key else problem

@@ -1,7 +1,9 @@
 """What every study's block of the config has in common."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Annotated, Any, ClassVar, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -10,13 +12,16 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 Arrays: TypeAlias = Mapping[str, Any]
 
 
-def _no_truth_value(value: object) -> object:
+def _number(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("should be a number")
-    return value
+    # YAML reads 1e4 as text.
+    exponent = isinstance(value, str) and re.fullmatch(r"\d+\.?\d*[eE]\+?\d\d?", value)
+    return Decimal(str(value)) if exponent else value
 
 
-Integer = Annotated[int, BeforeValidator(_no_truth_value)]
+Integer = Annotated[int, BeforeValidator(_number)]
+Real = Annotated[float, BeforeValidator(_number)]
 Size = Annotated[Integer, Field(ge=1)]
 
 
