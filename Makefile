@@ -42,5 +42,5 @@ clean:
 	rm -rf results logs .snakemake reports/report.html reports/report.pdf
 
 $(READY):
-	$(PYTHON) scripts/make_venv.py
+	@$(PYTHON) scripts/make_venv.py
 	@touch $@

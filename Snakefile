@@ -19,7 +19,8 @@ plan = session.make_plan(config)
 # A rule's first input is its job file, which names the step and holds its slice of the config.
 PYTHON = sys.executable
 RUN = "{PYTHON:q} -P -m misclass.replication.steps.run {input[0]:q}"
-LOG = " 2>&1 | tee {log:q} >&2"
+# The log takes all of a job's output, and the console its warnings and errors.
+LOG = " 2>&1 >>{log:q} | tee -a {log:q} >&2"
 
 wildcard_constraints:
     study=plan.studies(),

@@ -1,6 +1,7 @@
 """Build .venv afresh from the pinned versions. The Makefile runs this in the checkout's root."""
 
 import fcntl
+import signal
 import subprocess
 import sys
 import venv
@@ -22,19 +23,16 @@ def main() -> None:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             sys.exit("Another run is live here, setting up .venv; wait for it to end.")
+        print("Installing the pinned dependencies into .venv", flush=True)
         venv.create(".venv", clear=True, symlinks=True, with_pip=True)
         # uv installs five times as fast as pip. Without bytecode, every job would compile SciPy.
         run("pip", "install", "--quiet", "--constraint", PINS, "uv")
-        options = [
-            "--quiet",
-            "--python",
-            ".venv",
-            "--compile-bytecode",
-            "--build-constraints",
-            PINS,
-        ]
-        run("uv", "pip", "install", *options, "--requirements", PINS, "--editable", ".")
+        options = "--quiet", "--python", ".venv", "--compile-bytecode"
+        pins = "--requirements", PINS, "--build-constraints", PINS
+        run("uv", "pip", "install", *options, *pins, "--editable", ".")
 
 
 if __name__ == "__main__":
+    # Ctrl-C needs no traceback: the next run starts afresh.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     main()

@@ -36,19 +36,28 @@ def test_a_run_that_is_killed_and_interrupted_elsewhere_ends_the_same(small_run,
     with project.start(*options, start_new_session=True) as process:
         read_until(process, "done")
         os.killpg(process.pid, signal.SIGINT)
-        assert "Traceback" not in process.communicate(timeout=120)[0]
-    assert process.returncode != 0
+        output = process.stdout.read()
+    assert "Traceback" not in output
+    assert "At least one job" not in output
+    assert process.returncode == 130
 
     project.replicate(*options)
     assert checksums(out) == checksums(small_run.folder)
 
 
-def test_a_write_that_fails_names_the_cause_and_leaves_no_part(fresh):
-    def no_large_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, 2**20))
+def files_up_to(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
+
+def test_a_folder_that_takes_no_writes_is_refused_in_one_line(fresh):
+    fresh.configure(SMALL)
+    run = fresh.replicate(status=1, preexec_fn=files_up_to(2**19))
+    assert run.stdout == f"misclass: error: cannot write in {fresh.folder}: File too large\n"
+
+
+def test_a_write_that_fails_names_the_cause_and_leaves_no_part(fresh):
     fresh.configure(SMALL | {"studies": SMALL["studies"] | {"shapiro": {"replicates": 1000}}})
-    run = fresh.replicate("--", "--until", "simulate", status=1, preexec_fn=no_large_files)
+    run = fresh.replicate("--", "--until", "simulate", status=1, preexec_fn=files_up_to(2**20))
     assert "File too large: 'results/samples/shapiro/" in run.stdout
     assert "Traceback" not in run.stdout
     assert not [name for name in checksums(fresh.folder) if name.startswith("results/samples")]

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from pathlib import Path
 
 import yaml
 from workflow_project import ROOT, TABLE_ONLY
@@ -13,7 +14,7 @@ from workflow_project import ROOT, TABLE_ONLY
 def run(*command, **options):
     result = subprocess.run(command, capture_output=True, text=True, **options)
     assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
+    return result.stdout + result.stderr
 
 
 def install(source, target):
@@ -39,6 +40,7 @@ def test_each_way_installs_the_same_package_which_replicates(fresh, tmp_path):
 
     files = install(wheel, tmp_path / "wheel")
     assert not [file for file in files if file.suffix in (".pdf", ".pyc", ".log")]
+    assert Path("__init__.pyi") in files
     assert install(sdist, tmp_path / "sdist") == files
     if shutil.which("git"):
         git = "git", "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"
@@ -50,6 +52,7 @@ def test_each_way_installs_the_same_package_which_replicates(fresh, tmp_path):
     (tmp_path / "mine.yaml").write_text(yaml.safe_dump(TABLE_ONLY))
     env = os.environ | {"PYTHONPATH": str(tmp_path / "wheel"), "PATH": os.defpath}
     command = tmp_path / "wheel/bin/misclass", "replicate", "--out", "out", "--config", "mine.yaml"
-    assert "43 reproduced, 2 refuted" in run(*command, cwd=tmp_path, env=env)
+    output = run(*command, cwd=tmp_path, env=env)
+    assert "43 reproduced, 2 refuted" in output
+    assert str(tmp_path / "wheel/misclass/project") in output
     assert sorted(os.listdir(tmp_path / "out/reports")) == ["report.html", "report.pdf"]  # noqa: PTH208
-    assert str(tmp_path / "wheel") in next((tmp_path / "out/.snakemake/log").iterdir()).read_text()

@@ -9,13 +9,24 @@ import sys
 import pytest
 from workflow_project import MODEL, ROOT, TABLE_ONLY, checksums, small
 
+from misclass.replication.planning.plan import slug
+
 
 def test_it_ends_with_the_verdicts_and_the_reports(small_run):
     *_, verdicts, html, pdf = small_run.output.splitlines()
     assert re.fullmatch(r"Claims: 43 reproduced, 2 refuted, 0 inconclusive, \d+ not run", verdicts)
     assert [html, pdf] == [str(small_run.folder / f"reports/report.{x}") for x in ("html", "pdf")]
     assert (small_run.folder / "reports/report.pdf").read_bytes().startswith(b"%PDF")
-    assert "steps (100%) done" in small_run.output
+
+
+def test_progress_is_one_line_for_each_job(small_run):
+    steps = re.findall(r"^(\d+) of 11 steps done: (.*)$", small_run.output, re.MULTILINE)
+    assert [int(done) for done, _ in steps] == list(range(1, 12))
+    assert f"classify shapiro/{slug(MODEL['name'])}/0" in dict(steps).values()
+    assert len(small_run.output.splitlines()) <= len(steps) + 4
+    assert re.fullmatch(
+        r"table1: .* s, \d+ MB\n", (small_run.folder / "logs/table1.log").read_text()
+    )
 
 
 def test_a_users_model_is_studied_and_does_not_gate(small_run):

@@ -1,15 +1,15 @@
 """``misclass replicate``: run the workflow, from a checkout or from an installed package."""
 
 import argparse
-import errno
 import os
-import shutil
 import sys
-from contextlib import chdir
+from contextlib import chdir, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from misclass.replication.artifacts import GATE, HTML, PDF
+from misclass.replication.progress import brief_log
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the workflow inside the package; an editable install uses the checkout's.
@@ -40,10 +40,7 @@ def run(args: argparse.Namespace) -> int:
     out = args.out.resolve()
     changes = [ROOT / "workflow/full.yaml"] if args.full else []
     changes = _checked(changes + ([args.config.resolve()] if args.config else []))
-    (out / ".snakemake").mkdir(parents=True, exist_ok=True)
-    # On a disk that is already full, Snakemake's own first write would end in a traceback.
-    if shutil.disk_usage(out).free < 2**20:
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(out))
+    _make_folder(out)
     # Snakemake cannot start without a cache, whose default place in the home may be read-only.
     os.environ["XDG_CACHE_HOME"] = str(out / ".snakemake/cache")
     command: list[object] = ["--configfile", *changes] if changes else []
@@ -53,9 +50,11 @@ def run(args: argparse.Namespace) -> int:
     # The user's words come last, to win, and after an option that cannot swallow a target.
     command += ["--snakefile", ROOT / "Snakefile", "--directory", out, *args.snakemake]
     before = _passed_at(out)
-    status = _snakemake([str(word) for word in command])
+    # Snakemake's own options, such as --dry-run, answer through its log.
+    with nullcontext() if args.snakemake else brief_log():
+        status = _snakemake([str(word) for word in command])
     if status:
-        print(f"misclass: the run did not pass; see above, or {out / 'logs'}", file=sys.stderr)
+        print("misclass: the run stopped, for the reason above", file=sys.stderr)
     elif not args.snakemake or _passed_at(out) not in (None, before):
         # After a dry run or another target, the verdicts on disk may be an earlier config's.
         print(f"Claims: {(out / GATE).read_text().strip()}\n{out / HTML}\n{out / PDF}")
@@ -74,6 +73,16 @@ def _checked(files: list[Path]) -> list[Path]:
         config = merge(config, change)
     Plan(parse_config(config)).check_size()
     return [file for file, change in changes.items() if change]
+
+
+def _make_folder(out: Path) -> None:
+    """Try a write: in a full or read-only folder, Snakemake's first would end in a traceback."""
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        with TemporaryFile(dir=out) as trial:
+            trial.write(bytes(2**20))
+    except OSError as error:
+        raise ValueError(f"cannot write in {out}: {error.strerror}") from None
 
 
 def _snakemake(command: list[str]) -> int:
