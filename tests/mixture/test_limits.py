@@ -246,8 +246,9 @@ def test_a_density_that_does_not_integrate_to_one_is_refused():
         Mixture(Deficient(a=0, b=1), "beta(2,2)").limits(0.3)
 
 
-def test_a_discrete_cut_far_out_in_a_tail_is_placed_exactly():
-    theta, zeta = 1e-7, special.zeta
+@pytest.mark.parametrize("theta", [1e-6, 1e-7])
+def test_a_discrete_cut_far_out_in_a_tail_is_placed_exactly(theta):
+    zeta = special.zeta
     first = math.floor((1 - theta) / theta * zeta(2) / zeta(3)) + 1
     expected = theta * zeta(2, first) / zeta(2) + (1 - theta) * zeta(3, first) / zeta(3)
     found = Mixture("zipf(2)", "zipf(3)").limits(theta)

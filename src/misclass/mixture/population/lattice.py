@@ -58,6 +58,10 @@ def _sum_blocks(g: Distribution, h: Distribution, edges: Floats) -> DiscreteLaw:
     x = edges + (width - 1) // 2
     logs = np.stack([log_density(g, x), log_density(h, x)])
     mass = np.exp(logs) * width
+    # A block of even width has two middle points.
+    even = width % 2 == 0
+    second = np.exp([log_density(each, x[even] + 1) for each in (g, h)]) * width[even]
+    mass[:, even] = (mass[:, even] + second) / 2
     check_total(mass.sum(axis=1))
     alive = mass.any(axis=0)
     return DiscreteLaw((g, h), edges, x[alive], logs[0, alive] - logs[1, alive], mass[:, alive])
