@@ -8,9 +8,13 @@ from scipy.special import expit, kolmogorov
 
 from misclass.mixture.calibrated.calibration import Calibration
 from misclass.mixture.inputs import Floats
+from misclass.mixture.posterior.numerics import Index
 
-# A batch is first compared at this many of its values, since a model's cdf can be slow.
-PROBES = 2048
+# A batch is first compared at this many of its values, since a model's cdf can be slow. Where the
+# widest gap may lie between two of them, the next round tries this many more.
+PROBES, SPLIT = 256, 16
+# A reference class is thinned to this many scores, which can hide 1/1000 of a distance.
+REFERENCE_PROBES = 1024
 
 
 class Gap(NamedTuple):
@@ -36,22 +40,19 @@ def p_value(distance: float, size: float) -> float:
 
 def gap_from_model(x: Floats, cdf: Callable[[Floats], Floats]) -> Gap:
     """The exact widest gap between a sample and `cdf`, evaluated at (values, left limits)."""
-    values, counts = np.unique(x, return_counts=True)
-    at_most = counts.cumsum() / len(x)
-    observed = np.stack([at_most, at_most - counts / len(x)])
-    probes = np.unique(np.linspace(0, len(values) - 1, min(PROBES, len(values))).astype(int))
-    expected = cdf(values[probes])
-    # Both functions rise, so the values at two probes bound every gap between them.
-    reach = np.maximum(
-        observed[1, probes[1:]] - expected[0, :-1], expected[1, 1:] - observed[0, probes[:-1]]
-    )
-    suspect = np.repeat(reach > np.abs(observed[:, probes] - expected).max(), np.diff(probes))
-    if suspect.any():
-        more = np.flatnonzero(suspect)
-        probes, expected = np.r_[probes, more], np.hstack([expected, cdf(values[more])])
-    side, index = np.unravel_index(np.abs(observed[:, probes] - expected).argmax(), expected.shape)
-    where = probes[index]
-    return Gap(values[where], observed[side, where], float(expected[side, index]), bool(side))
+    x = np.sort(x)
+    at = np.unique(_thinned(x, PROBES))
+    while True:
+        ranks = _ranks(x, at)
+        observed, expected = ranks / len(x), cdf(at)
+        gap = _widest(at, observed, expected)
+        # Both functions rise, so the values at two probes bound every gap between them.
+        reach = np.maximum(observed[1, 1:] - expected[0, :-1], expected[1, 1:] - observed[0, :-1])
+        first, last = ranks[0, :-1], ranks[1, 1:] - 1
+        suspect = (reach > gap.distance) & (first <= last)
+        if not suspect.any():
+            return gap
+        at = np.union1d(at, x[np.linspace(first[suspect], last[suspect], SPLIT).astype(int)])
 
 
 def gap_from_reference(score: Floats, g: Floats, h: Floats) -> tuple[Gap, float]:
@@ -62,12 +63,8 @@ def gap_from_reference(score: Floats, g: Floats, h: Floats) -> tuple[Gap, float]
     """
     batch = np.sort(score)
     # The mixture is constant between reference scores, so the widest gap is at or just below one.
-    at = np.unique(np.concatenate([g, h]))
-    at = at[np.linspace(0, len(at) - 1, min(PROBES, len(at))).astype(int)]
-    observed, of_g, of_h = (
-        np.r_[sample.searchsorted(at, "right"), sample.searchsorted(at, "left")] / len(sample)
-        for sample in (batch, g, h)
-    )
+    at = np.union1d(_thinned(g, REFERENCE_PROBES), _thinned(h, REFERENCE_PROBES))
+    observed, of_g, of_h = (_ranks(sample, at).ravel() / len(sample) for sample in (batch, g, h))
 
     def distances(theta: Floats) -> Floats:
         widest: Floats = np.abs(observed - of_h - theta[:, None] * (of_g - of_h)).max(axis=1)
@@ -79,8 +76,7 @@ def gap_from_reference(score: Floats, g: Floats, h: Floats) -> tuple[Gap, float]
         )
 
     expected = of_h + _minimise(distances)[0] * (of_g - of_h)
-    index = int(np.abs(observed - expected).argmax())
-    gap = Gap(at[index % len(at)], observed[index], expected[index], index >= len(at))
+    gap = _widest(at, observed, expected)
     return gap, p_value(np.sqrt(_minimise(squared_statistics)[1]), 1)
 
 
@@ -93,11 +89,26 @@ def gap_from_logistic(calibration: Calibration) -> tuple[Gap, float, str]:
     name, sample, sign = ("g", g, 1) if len(g) <= len(h) else ("h", h, -1)
     at, counts = np.unique(np.concatenate([g, h]), return_counts=True)
     fitted = counts * expit(sign * (calibration.log_ratio(at) + np.log(len(g) / len(h))))
-    expected = fitted.cumsum() / fitted.sum()
     observed = sample.searchsorted(at, "right") / len(sample)
-    index = np.abs(observed - expected).argmax()
-    gap = Gap(at[index], observed[index], expected[index])
+    gap = _widest(at, observed, fitted.cumsum() / fitted.sum())
     return gap, p_value(gap.distance, len(sample)), name
+
+
+def _thinned(sample: Floats, most: int) -> Floats:
+    """Values at evenly spaced ranks of a sorted sample, its ends included."""
+    ranks: Index = np.linspace(0, len(sample) - 1, min(most, len(sample))).round().astype(np.intp)
+    return sample[ranks]
+
+
+def _ranks(sample: Floats, at: Floats) -> Index:
+    """How much of a sorted sample is at or below each point, and how much below it, as two rows."""
+    return np.stack([sample.searchsorted(at, "right"), sample.searchsorted(at, "left")])
+
+
+def _widest(at: Floats, observed: Floats, expected: Floats) -> Gap:
+    """The widest gap among shares at or below each point, and then any shares below each."""
+    index = int(np.abs(observed - expected).argmax())
+    return Gap(at[index % len(at)], observed.item(index), expected.item(index), index >= len(at))
 
 
 def _minimise(function: Callable[[Floats], Floats]) -> tuple[float, float]:

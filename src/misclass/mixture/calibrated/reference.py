@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, logit, logsumexp, softmax
+from scipy.special import logit
 
 from misclass.mixture.calibrated.calibration import Calibration
 from misclass.mixture.calibrated.gridded import GridPosterior, posterior_on_grid
@@ -13,6 +13,7 @@ from misclass.mixture.calibrated.tilt import profile
 from misclass.mixture.classification import Classification, Costs, label, threshold
 from misclass.mixture.goodness import Goodness, OnMisfit, act_on, goodness_of_reference
 from misclass.mixture.inputs import Floats, as_batches, unbatch
+from misclass.mixture.posterior.numerics import expit, normalise
 from misclass.mixture.scores import as_numbers
 
 # The log odds at which a float64 probability is exactly 0 or 1.
@@ -28,8 +29,8 @@ class _Batch:
     log_odds: Floats
 
     def probability(self, z: Floats) -> Floats:
-        probability: Floats = expit(np.interp(z, self.z, self.log_odds))
-        return probability
+        with np.errstate(over="ignore"):
+            return expit(np.interp(z, self.z, self.log_odds))
 
     def cut(self, level: float) -> float:
         return float(np.interp(logit(level), self.log_odds, self.z, left=-np.inf, right=np.inf))
@@ -132,23 +133,23 @@ def classify_scores(
 
 def _fit(z: Floats, calibration: Calibration, prior: Any) -> _Batch:
     bins, slopes = calibration.bins(z), calibration.slopes
-    log_joint = intercepts = np.empty(0)
+    slope_weights = intercepts = np.empty(0)
 
     def log_likelihood(theta: Floats) -> Floats:
-        nonlocal log_joint, intercepts
+        nonlocal slope_weights, intercepts
         log_profile, intercepts = profile(bins, theta, slopes)
-        log_joint = log_profile + calibration.log_weights
-        marginal: Floats = logsumexp(log_joint, axis=1)
+        slope_weights, marginal = normalise(log_profile + calibration.log_weights)
         return marginal
 
     posterior, theta, theta_weights = posterior_on_grid(log_likelihood, prior)
-    weights = theta_weights[:, None] * softmax(log_joint, axis=1)
+    weights = theta_weights[:, None] * slope_weights
     weights[weights < 1e-7 * weights.max()] = 0
     offsets, table = logit(theta)[:, None] + intercepts, _table(calibration)
-    probability = sum(
-        expit(offset[weight > 0] + slope * table[:, None]) @ weight[weight > 0]
-        for offset, slope, weight in zip(offsets.T, slopes, weights.T, strict=True)
-    )
+    with np.errstate(over="ignore"):
+        probability = sum(
+            expit(offset[weight > 0] + slope * table[:, None]) @ weight[weight > 0]
+            for offset, slope, weight in zip(offsets.T, slopes, weights.T, strict=True)
+        )
     log_odds = logit(np.minimum(probability / weights.sum(), 1))
     # Every slope is positive, so the accumulation only irons out rounding.
     return _Batch(posterior, table, np.maximum.accumulate(np.clip(log_odds, -CERTAIN, CERTAIN)))

@@ -7,16 +7,15 @@ c - logit λ. Scores are counted in bins first, so the cost does not grow with t
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, log_expit, logit
 
 from misclass.mixture.inputs import Floats
+from misclass.mixture.posterior.numerics import Index, Mask, expit, logit, solve
 
 # In observations. The log likelihood is then within about the square of this of its maximum.
 TOLERANCE = 1e-4
-# Every fourth step bisects, and 100 halvings exhaust any bracket.
-MAX_STEPS = 400
 # Values of θ taken at once, which bounds the memory for a prior with many points.
 BLOCK = 64
 
@@ -30,7 +29,7 @@ class Bins:
     h: Floats
     batch: Floats
 
-    @property
+    @cached_property
     def pooled(self) -> Floats:
         return self.g + self.h + self.batch
 
@@ -51,28 +50,32 @@ def pool(g: Floats, h: Floats, batch: Floats) -> Bins:
 
 def profile(bins: Bins, theta: Floats, slope: Floats) -> tuple[Floats, Floats]:
     """The log likelihood at its best intercept, and that intercept, for each θ (row) and slope."""
-    parts = [_profile(bins, theta[i : i + BLOCK], slope) for i in range(0, len(theta), BLOCK)]
+    with np.errstate(over="ignore", divide="ignore"):
+        parts = [_profile(bins, theta[i : i + BLOCK], slope) for i in range(0, len(theta), BLOCK)]
     return np.vstack([part[0] for part in parts]), np.vstack([part[1] for part in parts])
 
 
 def _profile(bins: Bins, theta: Floats, slope: Floats) -> tuple[Floats, Floats]:
     shape = len(theta), len(slope)
     theta, slope = np.repeat(theta, shape[1]), np.tile(slope, shape[0])
-    linear = _solve(bins, theta, slope)[:, None] + slope[:, None] * bins.z
-    log_p, log_q = log_expit(linear), log_expit(-linear)
-    log_g_total, log_h_total = (np.log(np.exp(part) @ bins.pooled) for part in (log_p, log_q))
-    log_g, log_h = log_p - log_g_total[:, None], log_q - log_h_total[:, None]
-    with np.errstate(divide="ignore"):
-        log_mixture = np.logaddexp(
-            np.log(theta)[:, None] + log_g, np.log1p(-theta)[:, None] + log_h
-        )
-    log_likelihood = log_g @ bins.g + log_h @ bins.h + log_mixture @ bins.batch
-    centre = np.abs(bins.z).argmin()
-    intercept = log_g[:, centre] - log_h[:, centre] - slope * bins.z[centre]
-    return log_likelihood.reshape(shape), intercept.reshape(shape)
+    c = _best_offset(bins, theta, slope)
+    linear = c[:, None] + slope[:, None] * bins.z
+    p, q = expit(linear), expit(-linear)
+    g_total, h_total = p @ bins.pooled, q @ bins.pooled
+    mixture = (theta / g_total)[:, None] * p + ((1 - theta) / h_total)[:, None] * q
+    # p and q underflow where their logs do not, but the larger of the two never does.
+    log_larger = np.log(np.maximum(p, q))
+    log_likelihood = (
+        (log_larger + np.minimum(linear, 0)) @ bins.g
+        + (log_larger - np.maximum(linear, 0)) @ bins.h
+        - bins.g.sum() * np.log(g_total)
+        - bins.h.sum() * np.log(h_total)
+        + np.log(np.maximum(mixture, 1e-300)) @ bins.batch
+    )
+    return log_likelihood.reshape(shape), (c - np.log(g_total / h_total)).reshape(shape)
 
 
-def _solve(bins: Bins, theta: Floats, slope: Floats) -> Floats:
+def _best_offset(bins: Bins, theta: Floats, slope: Floats) -> Floats:
     """The best c for each pair of θ and positive slope, by Newton's method within a bracket."""
     pooled = bins.pooled
     size = pooled.sum()
@@ -82,22 +85,14 @@ def _solve(bins: Bins, theta: Floats, slope: Floats) -> Floats:
     share = (bins.g.sum() + theta * bins.batch.sum()) / size
     between = np.r_[bins.z[0], (bins.z[:-1] + bins.z[1:]) / 2, bins.z[-1]]
     boundary = np.interp(1 - share, np.r_[0, pooled.cumsum()] / size, between)
-    c = np.clip(logit(share) / (1 + slope) - slope * boundary, low, high)
-    active = np.arange(len(c))
-    for step in range(1, MAX_STEPS):
-        excess, derivative = _excess(bins, theta[active], slope[active], c[active])
-        splittable = (high - low)[active] > 1e-15 * np.abs(c[active])
-        unsolved = (np.abs(excess) > TOLERANCE) & splittable
-        active, excess, derivative = active[unsolved], excess[unsolved], derivative[unsolved]
-        if not active.size:
-            break
-        low[active[excess > 0]] = c[active[excess > 0]]
-        high[active[excess < 0]] = c[active[excess < 0]]
-        newton = c[active] - excess / np.minimum(derivative, -1e-100)
-        trusted = (low[active] < newton) & (newton < high[active]) & (step < 12 or step % 4 > 0)
-        c[active] = np.where(trusted, newton, (low[active] + high[active]) / 2)
-    solved: Floats = c
-    return solved
+    start = np.clip(logit(share) / (1 + slope) - slope * boundary, low, high)
+
+    def newton(c: Floats, which: Index) -> tuple[Floats, Mask]:
+        excess, derivative = _excess(bins, theta[which], slope[which], c)
+        done = np.abs(excess) <= TOLERANCE
+        return np.where(done, 0, excess / np.maximum(-derivative, 1e-100)), done
+
+    return solve(newton, start, low, high, resolution=1e-15)
 
 
 def _excess(bins: Bins, theta: Floats, slope: Floats, c: Floats) -> tuple[Floats, Floats]:
