@@ -42,6 +42,29 @@ def test_the_claims_hold(outcomes):
     evidence = summarise.summarise(SETTINGS, model(), outcomes)
     for name in ("good_prior", "bad_prior", "rates_converge", "labels_agree", "limit_usable"):
         assert verdict(name, evidence) == "reproduced", name
+    assert {"good_wins", "bad_loses"} <= set(evidence.data["shows"])
+    assert evidence.data["choice"]["bad"]["same_from"] is None
+
+
+def test_the_discrete_counterexample_is_that_of_an_exact_sum_over_samples():
+    x = np.array(list(np.ndindex((4,) * 5)))
+    g, h = stats.binom.pmf(x, 3, 0.75), stats.binom.pmf(x, 3, 0.25)
+    chance, truth = (0.25 * g + 0.75 * h).prod(axis=1), g / (g + 3 * h)
+    theta = np.linspace(0, 1, 401)[:, None, None]
+    density = theta * g + (1 - theta) * h
+    psi, likelihood = theta * g / density, density.prod(axis=2, keepdims=True)
+    posterior = likelihood * stats.beta.pdf(theta, 8.5, 3.5)
+    bayes = (psi * posterior).sum(axis=0) > posterior.sum(axis=0) / 2
+    plugin = np.take_along_axis(psi, likelihood.argmax(axis=0)[None], axis=0)[0] > 0.5
+    exact = chance @ ((1 - 2 * truth) * (1 * bayes - plugin)).mean(axis=1)
+
+    settings = SETTINGS.model_copy(update={"sizes": (5,)})
+    subject = model("binom(3, .75)", "binom(3, .25)", 0.25)
+    ours = summarise.summarise(settings, subject, run(settings, subject)).measurements["small.bad"]
+    assert ours.low < exact < ours.high < 0
+    # The ledger's explanation: most labels that the bad prior moves are those of the atom.
+    moved = bayes != (x == 3)
+    assert chance @ (moved & (x == 2)).sum(axis=1) > 0.9 * chance @ moved.sum(axis=1)
 
 
 def test_the_printed_variance_is_refuted(outcomes, monkeypatch):
@@ -108,6 +131,7 @@ def test_any_model_survives_one_replicate():
     }
     evidence = {k: summarise.summarise(settings, m, run(settings, m)) for k, m in models.items()}
     assert verdict("good_prior", evidence["heavy"]) == "inconclusive"
+    assert not any(found.data["shows"] for found in evidence.values())
     assert [name for name, found in evidence.items() if "spread" in found.measurements] == ["heavy"]
     with style.styled():
         assert set(figures(evidence)) == {"regret", "undefined", "usable"}

@@ -64,6 +64,7 @@ def test_a_misprint_is_refuted_and_its_correction_reproduced(separated, id):
         ("residual_variance", 1.5, ["theorem3.remark.corrected"]),
         ("fisher_information", 2, ["eq4.1", "eq4.1.remainder", "eq4.1.variance"]),
         ("ratio_density", 2, ["eq4.2.corrected", "eq4.2.shift"]),
+        ("ratio_density", 0.5, ["eq4.2.shift.concentration"]),
         ("theta", 1.2, ["boes", "boes.consistency"]),
     ],
 )
@@ -76,11 +77,30 @@ def test_a_wrong_limit_is_refuted(separated, limit, factor, ids):
         assert verdicts(id, bad) == {"refuted"}, id
 
 
-def test_a_share_that_is_not_normal_is_refuted(separated):
+@pytest.mark.parametrize(
+    ("rule", "id"), [("exact", "theorem3.normality"), ("bracket.lower", "lemma4.normality")]
+)
+def test_a_share_that_is_not_normal_is_refuted(separated, rule, id):
+    (outcomes, limits), key = separated, f"300.count.{rule}"
+    skewed = outcomes | {key: (outcomes[key] - 81) ** 2 // 9}
+    assert "refuted" in verdicts(id, summarise(SMALL, model(), skewed, limits))
+
+
+def test_the_bracket_cuts_the_leading_term_shifted_by_one_over_n():
+    x = simulate(TINY, model(), np.random.default_rng(0), TINY.replicates)["6"]
+    outcomes = classified(TINY, model())
+    weighted = outcomes["6.theta.mle"][:, None] * np.exp(2 * x - 2)
+    leading = weighted / (weighted + 1 - outcomes["6.theta.mle"][:, None])
+    for name, shift in (("lower", -1 / 6), ("upper", 1 / 6)):
+        assert (outcomes[f"6.count.bracket.{name}"] == (leading + shift > 0.5).sum(axis=1)).all()
+
+
+def test_captions_state_only_what_the_samples_show(separated):
     outcomes, limits = separated
-    skewed = outcomes | {"300.count.exact": np.abs(outcomes["300.count.exact"] - 81) ** 2 // 9}
-    evidence = summarise(SMALL, model(), skewed, limits)
-    assert verdicts("theorem3.normality", evidence) == {"refuted"}
+    wrong = replace(limits, data=limits.data | {"variance": 0.7 * limits.data["variance"]})
+    shown = summarise(SMALL, model(), outcomes, wrong).data["shows"]
+    assert {"converges", "closes_in", "signs", "order"} <= set(shown)
+    assert not {"variance", "plugin", "jumps"} & set(shown)
 
 
 def test_an_expansion_that_ignores_the_prior_is_refuted(monkeypatch):
@@ -143,6 +163,7 @@ def test_an_atom_at_the_cut_splits_the_samples_and_has_no_variance():
     assert verdicts("section7.degenerate", evidence) == {"reproduced"}
     assert verdicts("theorem2", evidence) == {"refuted"}
     assert "variance.corrected" not in evidence.measurements
+    assert evidence.data["shows"] == ["jumps"]
 
 
 def test_awkward_models_get_evidence_and_figures():
@@ -165,6 +186,7 @@ def test_awkward_models_get_evidence_and_figures():
 @pytest.mark.parametrize("larger", [[], [3]])
 def test_one_replicate_reproduces_no_simulated_claim(larger):
     evidence = study(Settings(replicates=1, chunk=1, n=2, larger=larger, thinning=1), model())
+    assert evidence.data["shows"] == []
     for claim in LEDGER.claims:
         for name in set(claim.measurement) - {"atom.jumps"}:
             if evidence.measurements[name].replicates is not None:

@@ -8,6 +8,7 @@ claims:
       minus the Bayes rule's is positive.
     measurement: small.good
     models: [separated, exponential, spread, atom]
+    quantity: difference
     test: at_least
     printed: 0
     reason: Only the sign is claimed, since the size of the gain depends on the model and the prior.
@@ -16,15 +17,17 @@ claims:
   - id: practice.bad_prior
     place: Choice of rule
     statement: >-
-      On the smallest batches, with a prior that is badly wrong, the Bayes rule's error rate minus
-      the plug-in rule's is positive.
+      On the smallest batches from a continuous model, with a prior that is badly wrong, the Bayes
+      rule's error rate minus the plug-in rule's is positive.
     measurement: small.bad
     models: [separated, exponential, spread]
+    quantity: difference
     test: at_least
     printed: 0
     reason: >-
-      Only the sign is claimed, and only for the continuous models. The discrete one was judged
-      too, went the other way, and has its own entry.
+      Only the sign is claimed. It is judged on the continuous models, where every shift of the cut
+      costs errors. In the discrete one, the bad prior mostly relabels the atom at the cut, where
+      either label is as good.
     expected: reproduced
 
   - id: practice.bad_prior.counterexample
@@ -34,9 +37,12 @@ claims:
       the bad prior beats the plug-in rule on the smallest batches.
     measurement: small.bad
     models: [atom]
+    quantity: difference
     test: at_most
     printed: 0
-    reason: Only the sign is claimed. It was found in this study, and not predicted.
+    reason: >-
+      Only the sign is claimed. The split into continuous and discrete models is exploratory: it
+      was chosen from the results.
     expected: reproduced
 
   - id: practice.rates_converge
@@ -46,6 +52,7 @@ claims:
       the good, the uniform and the bad prior.
     measurement: [large.good, large.uniform, large.bad]
     models: [separated, exponential, spread, atom]
+    quantity: difference in error rates
     test: within
     printed: 0
     margin: 0.001
@@ -59,6 +66,7 @@ claims:
       most two labels, in nearly all samples.
     measurement: labels
     models: [separated, exponential, spread]
+    quantity: share of samples
     test: at_least
     printed: 0.95
     reason: >-
@@ -73,6 +81,7 @@ claims:
       the corrected Theorem 3 gives, so their ratio is 1.
     measurement: spread
     models: [separated, exponential, spread]
+    quantity: ratio
     test: within
     printed: 1
     margin: 20%
@@ -88,7 +97,10 @@ claims:
       counting errors against the true labels.
     measurement: known_rate
     models: [separated, exponential, spread, atom]
+    quantity: error rate
     test: within
     margin: 2%
-    reason: The formula is exact at every n, so the margin covers only the Monte Carlo error.
+    reason: >-
+      The formula is exact at every n, so the margin covers only the Monte Carlo error. Each
+      observation, of any batch, counts as one sample.
     expected: reproduced

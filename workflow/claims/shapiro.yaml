@@ -7,6 +7,7 @@ claims:
     statement: The posterior probability that θ is within 0.05 of its true value tends to 1.
     measurement: mass_near
     models: &all [separated, exponential, spread, atom]
+    quantity: mean probability
     test: at_least
     printed: 0.95
     reason: &likely A probability that tends to 1 must reach 0.95 at the largest n.
@@ -16,6 +17,7 @@ claims:
     statement: Near the true θ, the first five derivatives of log f are within their bounds G₁ to G₅.
     measurement: domination
     models: *all
+    quantity: greatest ratio to the bound
     test: at_most
     printed: 1
     reason: &ratio This is the greatest ratio of the two sides on a grid, so it needs no margin.
@@ -25,6 +27,7 @@ claims:
     statement: The share tₙ that the Bayes rule gives to g tends to t₀.
     measurement: limit.exact
     models: &regular [separated, exponential, spread]
+    quantity: mean share
     test: within
     margin: 0.01
     reason: &limit >-
@@ -36,6 +39,7 @@ claims:
     statement: The distance from tₙ to t₀ falls to zero in single samples, and not only on average.
     measurement: rate.exact
     models: *regular
+    quantity: log-log slope
     test: at_most
     printed: -0.25
     reason: &vanishes >-
@@ -47,6 +51,7 @@ claims:
     statement: The greatest distance over t between φₙ(t) and its limit falls to zero.
     measurement: rate.uniform
     models: *regular
+    quantity: log-log slope
     test: at_most
     printed: -0.25
     reason: *vanishes
@@ -56,6 +61,7 @@ claims:
     statement: With all of the prior's mass at the true θ, tₙ has the same limit t₀.
     measurement: limit.degenerate
     models: *regular
+    quantity: mean share
     test: within
     margin: 0.01
     reason: *limit
@@ -67,6 +73,7 @@ claims:
       and the rest give none of it.
     measurement: atom.jumps
     models: [atom]
+    quantity: share of samples
     test: within
     printed: 0.5
     margin: 0.25
@@ -77,6 +84,7 @@ claims:
     statement: With an atom at the cut, the distance from tₙ to t₀ does not fall as n grows.
     measurement: rate.exact
     models: [atom]
+    quantity: log-log slope
     test: within
     printed: 0
     margin: 0.25
@@ -89,11 +97,12 @@ claims:
     statement: Near t₀, putting the MLE in place of θ's posterior changes φₙ by O(1/n).
     measurement: rate.lemma2
     models: *regular
+    quantity: log-log slope
     test: at_most
     printed: -1
     margin: 0.25
     reason: &order >-
-      An order is an upper bound on the log-log slope. The margin is half the way to the next
+      An order is an upper bound on the log-log slope. The margin is halfway to the next
       slower power of √n.
     expected: reproduced
   - id: shapiro.lemma2.moments
@@ -101,6 +110,7 @@ claims:
     statement: The posterior's first and second moments about the MLE are both O(1/n).
     measurement: [rate.mean, rate.square]
     models: *regular
+    quantity: log-log slope
     test: at_most
     printed: -1
     margin: 0.25
@@ -111,6 +121,7 @@ claims:
     statement: The second derivative of Ψ in θ is within the bound that the proof gives for it.
     measurement: curvature
     models: [separated]  # The inequality is the same for every model.
+    quantity: greatest ratio to the bound
     test: at_most
     printed: 1
     reason: *ratio
@@ -120,6 +131,7 @@ claims:
     statement: The MLE's error is the mean score over the Fisher information, with coefficient +1.
     measurement: coefficient.mle
     models: *regular
+    quantity: fitted coefficient
     test: within
     printed: 1
     margin: 0.25
@@ -130,6 +142,7 @@ claims:
     statement: The remainder in (4.1) falls to zero.
     measurement: rate.remainder.mle
     models: *regular
+    quantity: log-log slope
     test: at_most
     printed: -0.25
     reason: *vanishes
@@ -139,6 +152,7 @@ claims:
     statement: The MLE's limiting variance is 1/I.
     measurement: variance.mle
     models: *regular
+    quantity: variance
     test: within
     margin: 10%
     reason: &variance The usual margin for a variance. It covers a bias of order 1/n.
@@ -148,19 +162,19 @@ claims:
     statement: The sample quantile's error is the printed sum of indicators, with coefficient +1.
     measurement: coefficient.quantile
     models: *regular
+    quantity: fitted coefficient
     test: within
     printed: 1
     margin: 0.25
     reason: *coefficient
     expected: refuted
-    error: >-
-      The sum has the wrong sign: more observations below a quantile move the sample quantile
-      down, not up.
+    error: The sum in the sample quantile’s representation has the wrong sign.
   - id: shapiro.eq4.2.corrected
     place: Equation (4.2), corrected
     statement: The sample quantile's error is the printed sum of indicators, with coefficient −1.
     measurement: coefficient.quantile
     models: *regular
+    quantity: fitted coefficient
     test: within
     printed: -1
     margin: 0.25
@@ -171,9 +185,10 @@ claims:
     statement: With the minus sign, the remainder in (4.2) falls to zero.
     measurement: rate.remainder.quantile
     models: *regular
+    quantity: log-log slope
     test: at_most
     printed: -0.125
-    reason: >-
+    reason: &bahadur >-
       A remainder that does not vanish has a log-log slope of 0, and Bahadur's has −0.25. The
       threshold is halfway.
     expected: reproduced
@@ -184,47 +199,63 @@ claims:
       cut.
     measurement: shift
     models: *regular
+    quantity: mean scaled shift
     test: within
     margin: 10%
-    reason: It covers the rounding of ranks and the curvature of the quantile function.
+    reason: >-
+      The shift is scaled by √n/u. The margin covers the rounding of ranks and the curvature of
+      the quantile function.
+    expected: reproduced
+  - id: shapiro.eq4.2.shift.concentration
+    place: After (4.2)
+    statement: That shift is the limit in single samples, and not only on average.
+    measurement: rate.shift
+    models: *regular
+    quantity: log-log slope
+    test: at_most
+    printed: -0.125
+    reason: *bahadur
     expected: reproduced
   - id: shapiro.theorem3
     place: Theorem 3
     statement: The limiting variance of √n(tₙ − t₀) is B + A²/I − 2AΔ/I.
     measurement: variance.printed
     models: *regular
+    quantity: variance
     test: within
     margin: 10%
     reason: &rival >-
       The usual margin for a variance. It covers a bias of order 1/n, and excludes the rival
       formula in every model.
     expected: refuted
-    error: >-
-      The covariance term inherits the wrong sign from (4.2), so the printed variance is too small.
+    error: The sign in (4.2) reverses a covariance, so the printed variance is too small.
   - id: shapiro.theorem3.corrected
     place: Theorem 3, corrected
     statement: The limiting variance of √n(tₙ − t₀) is B + A²/I + 2AΔ/I.
     measurement: variance.corrected
     models: *regular
+    quantity: variance
     test: within
     margin: 10%
     reason: *rival
     expected: reproduced
   - id: shapiro.theorem3.mean
-    place: Theorem 3
+    place: Theorem 3, the mean
     statement: The limit of √n(tₙ − t₀) has mean 0.
     measurement: centre
     models: *regular
+    quantity: standardised mean
     test: within
     printed: 0
     margin: 0.25
     reason: In standard deviations. It covers the pull of the prior, which is of order 1/√n.
     expected: reproduced
   - id: shapiro.theorem3.normality
-    place: Theorem 3
+    place: Theorem 3, the shape
     statement: The limit of √n(tₙ − t₀) is normal.
     measurement: normal.exact
     models: *regular
+    quantity: Kolmogorov distance
     test: at_most
     printed: 0.05
     reason: &normal >-
@@ -236,27 +267,28 @@ claims:
     statement: With t₀ taken at the MLE, the limiting variance of √n(tₙ − t₀) is B + 3Δ²/I.
     measurement: residual.printed
     models: *regular
+    quantity: variance
     test: within
     margin: 10%
     reason: *rival
     expected: refuted
-    error: >-
-      The same sign makes this variance too large. Estimating θ removes variance here, and the
-      printed formula adds it.
+    error: The sign in (4.2) makes this second variance too large.
   - id: shapiro.theorem3.remark.corrected
     place: Remark after Theorem 3, corrected
     statement: With t₀ taken at the MLE, the limiting variance of √n(tₙ − t₀) is B − Δ²/I.
     measurement: residual.corrected
     models: *regular
+    quantity: variance
     test: within
     margin: 10%
     reason: *rival
     expected: reproduced
   - id: shapiro.theorem3.remark.normality
-    place: Remark after Theorem 3
+    place: Remark after Theorem 3, the shape
     statement: With t₀ taken at the MLE or at a moment estimate, √n(tₙ − t₀) still has a normal limit.
     measurement: [normal.residual.mle, normal.residual.indicator]
     models: *regular
+    quantity: Kolmogorov distance
     test: at_most
     printed: 0.05
     reason: *normal
@@ -264,10 +296,11 @@ claims:
 
   # Section 5: the expansion
   - id: shapiro.lemma3.leading
-    place: Lemma 3
+    place: Lemma 3, the leading term
     statement: The leading term γ₀ alone is within O(1/n) of the exact rule, since γ₁ is zero.
     measurement: rate.leading
     models: *regular
+    quantity: log-log slope
     test: at_most
     printed: -1
     margin: 0.25
@@ -280,19 +313,19 @@ claims:
       range of ratios.
     measurement: rate.fixed.printed
     models: *regular
+    quantity: log-log slope
     test: at_most
     printed: -2
     margin: 0.25
     reason: *order
     expected: refuted
-    error: >-
-      All three terms of the coefficient γ₂ have wrong factors, so the expansion's error is of
-      order 1/n and not 1/n².
+    error: All three terms of the expansion’s coefficient γ₂ have wrong factors.
   - id: shapiro.lemma3.corrected
     place: Lemma 3, corrected
-    statement: With the corrected γ₂, the expansion is within O(1/n²), uniformly in the ratio.
+    statement: With the corrected γ₂, the expansion is within O(1/n²) over the same ratios.
     measurement: rate.fixed.corrected
     models: *regular
+    quantity: log-log slope
     test: at_most
     printed: -2
     margin: 0.25
@@ -303,16 +336,19 @@ claims:
     statement: With the printed γ₂, the expansion is within O(1/n²) of φₙ over a range of t.
     measurement: rate.ranked.printed
     models: *regular
+    quantity: log-log slope
     test: at_most
     printed: -2
     margin: 0.25
     reason: *order
     expected: refuted
+    error: With the printed γ₂, the expansion’s error is of order 1/n, not 1/n².
   - id: shapiro.lemma3.shares.corrected
     place: After Lemma 3, corrected
     statement: With the corrected γ₂, the expansion is within O(1/n²) of φₙ over a range of t.
     measurement: rate.ranked.corrected
     models: *regular
+    quantity: log-log slope
     test: at_most
     printed: -2
     margin: 0.25
@@ -323,20 +359,33 @@ claims:
     statement: With either γ₂, the share that the expansion gives to g is within O(1/√n) of t₀.
     measurement: [rate.lemma4.printed, rate.lemma4.corrected]
     models: *regular
+    quantity: log-log slope
     test: at_most
     printed: -0.5
     margin: 0.25
     reason: *order
+    expected: reproduced
+  - id: shapiro.lemma4.normality
+    place: Proof of Lemma 4
+    statement: The shares that γ₀ − 1/n and γ₀ + 1/n give to g are asymptotically normal.
+    measurement: [normal.bracket.lower, normal.bracket.upper]
+    models: *regular
+    quantity: Kolmogorov distance
+    test: at_most
+    printed: 0.05
+    reason: *normal
     expected: reproduced
   - id: shapiro.lemma4.bracket
     place: Proof of Lemma 4
     statement: The expansion's cut is eventually between the cuts of γ₀ − 1/n and γ₀ + 1/n.
     measurement: bracketed.printed
     models: &tilted [exponential]  # γ₂ is largest here; a small one hides these errors.
+    quantity: share of samples
     test: at_least
     printed: 0.95
     reason: *likely
     expected: refuted
+    error: The bracket ±1/n needs a constant factor, though the lemma stands.
   - id: shapiro.lemma4.bracket.corrected
     place: Proof of Lemma 4, corrected
     statement: >-
@@ -344,6 +393,7 @@ claims:
       plus the size of γ₂ at the cut.
     measurement: bracketed.corrected
     models: *regular
+    quantity: share of samples
     test: at_least
     printed: 0.95
     reason: *likely
@@ -355,13 +405,12 @@ claims:
       probability tending to 1.
     measurement: within_one.expansion.printed
     models: *tilted
+    quantity: share of samples
     test: at_least
     printed: 0.95
     reason: *likely
     expected: refuted
-    error: >-
-      With the printed γ₂, the approximation keeps missing the exact rule by more than one label.
-      Theorem 5(ii) fails with it.
+    error: With the printed γ₂, the approximation keeps missing by more than one label.
   - id: shapiro.theorem4.corrected
     place: Theorem 4, corrected
     statement: >-
@@ -369,6 +418,7 @@ claims:
       probability tending to 1.
     measurement: within_one.expansion.corrected
     models: *regular
+    quantity: share of samples
     test: at_least
     printed: 0.95
     reason: *likely
@@ -380,13 +430,12 @@ claims:
       exactly does not tend to 1.
     measurement: identical
     models: *regular
+    quantity: share of samples
     test: at_most
     printed: 0.95
     reason: *likely
     expected: refuted
-    error: >-
-      The bound of one label can be improved: with the right γ₂, the two rules agree exactly with
-      probability tending to 1.
+    error: With the right γ₂, the one-label bound improves to exact agreement.
   - id: shapiro.theorem4.remark.corrected
     place: Remark after Theorem 4, corrected
     statement: >-
@@ -394,6 +443,7 @@ claims:
       probability tending to 1.
     measurement: identical
     models: *regular
+    quantity: share of samples
     test: at_least
     printed: 0.95
     reason: *likely
@@ -407,6 +457,7 @@ claims:
       uniformly over a range of t.
     measurement: [rate.newton.printed, rate.newton.corrected]
     models: *regular
+    quantity: log-log slope
     test: at_most
     printed: -2
     margin: 0.25
@@ -417,10 +468,12 @@ claims:
     statement: The change in γ₀ is within the proof's bound, which is taken at the largest ratio.
     measurement: bounded.printed
     models: *regular
+    quantity: share of samples
     test: at_least
     printed: 0.95
     reason: &inequality A true inequality holds in every sample. The threshold is the usual 0.95.
     expected: refuted
+    error: A bound omits a factor and uses the wrong ratio, though its order stands.
   - id: shapiro.theorem5.bound.corrected
     place: Proof of Theorem 5(i), corrected
     statement: >-
@@ -428,6 +481,7 @@ claims:
       multiplied by the largest.
     measurement: bounded.corrected
     models: *regular
+    quantity: share of samples
     test: at_least
     printed: 0.95
     reason: *inequality
@@ -439,10 +493,12 @@ claims:
       from the exact rule's, with probability tending to 1.
     measurement: within_one.newton.printed
     models: *tilted
+    quantity: share of samples
     test: at_least
     printed: 0.95
     reason: *likely
     expected: refuted
+    error: It inherits the printed γ₂, and fails as Theorem 4 does.
   - id: shapiro.theorem5.corrected
     place: Theorem 5(ii), corrected
     statement: >-
@@ -450,43 +506,48 @@ claims:
       from the exact rule's, with probability tending to 1.
     measurement: within_one.newton.corrected
     models: *regular
+    quantity: share of samples
     test: at_least
     printed: 0.95
     reason: *likely
     expected: reproduced
   - id: shapiro.boes
-    place: Section 6
+    place: Shapiro’s section 6
     statement: Boes's estimator is centred on θ, whether Q is an indicator or a power of x.
     measurement: [boes.mean.indicator, boes.mean.power]
     models: *regular
+    quantity: mean estimate
     test: within
     margin: 0.01
     reason: The estimator is unbiased, so this is only the margin used for every limit.
     expected: reproduced
   - id: shapiro.boes.consistency
-    place: Section 6
+    place: Shapiro’s section 6
     statement: Boes's estimator converges to θ, for either Q.
     measurement: [rate.boes.indicator, rate.boes.power]
     models: *all
+    quantity: log-log slope
     test: at_most
     printed: -0.25
     reason: *vanishes
     expected: reproduced
   - id: shapiro.boes.rate
-    place: Section 6
+    place: Shapiro’s section 6
     statement: Boes's estimator is within O(1/√n) of the MLE, for either Q.
     measurement: [rate.boes_to_mle.indicator, rate.boes_to_mle.power]
     models: *all
+    quantity: log-log slope
     test: at_most
     printed: -0.5
     margin: 0.25
     reason: *order
     expected: reproduced
   - id: shapiro.boes.variance
-    place: Section 6, extended
+    place: Shapiro’s section 6, extended
     statement: Boes's estimator has limiting variance Var Q over the squared gap of Q's two means.
     measurement: [boes.variance.indicator, boes.variance.power]
     models: *regular
+    quantity: variance
     test: within
     margin: 10%
     reason: *variance
@@ -494,58 +555,64 @@ claims:
 
   # Section 7: Hannan and Robbins's rule
   - id: shapiro.section7.degenerate
-    place: Section 7
+    place: Shapiro’s section 7
     statement: >-
       With a degenerate prior, no label of the Bayes rule differs from the cut at (1 − θ)/θ.
     measurement: degenerate.mismatches
     models: *all
+    quantity: number of labels that differ
     test: at_most
     printed: 0
     reason: This counts the labels that differ, and an identity allows none.
     expected: reproduced
   - id: shapiro.hannan_robbins
-    place: Section 7
+    place: Shapiro’s section 7
     statement: The plug-in rule's share tends to t₀, with the MLE or with a moment estimator.
     measurement: [limit.plugin.mle, limit.plugin.indicator, limit.plugin.power]
     models: *regular
+    quantity: mean share
     test: within
     margin: 0.01
     reason: *limit
     expected: reproduced
   - id: shapiro.hannan_robbins.concentration
-    place: Section 7
+    place: Shapiro’s section 7
     statement: The plug-in rule's distance from t₀ falls to zero, with each estimator.
     measurement: [rate.plugin.mle, rate.plugin.indicator, rate.plugin.power]
     models: *regular
+    quantity: log-log slope
     test: at_most
     printed: -0.25
     reason: *vanishes
     expected: reproduced
   - id: shapiro.hannan_robbins.normality
-    place: Section 7
+    place: Shapiro’s section 7
     statement: The plug-in rule's share is asymptotically normal, with each estimator.
     measurement: [normal.plugin.mle, normal.plugin.indicator, normal.plugin.power]
     models: *regular
+    quantity: Kolmogorov distance
     test: at_most
     printed: 0.05
     reason: *normal
     expected: reproduced
   - id: shapiro.hannan_robbins.variance
-    place: Section 7, extended
+    place: Shapiro’s section 7, extended
     statement: With the MLE, the plug-in rule has the Bayes rule's limiting variance.
     measurement: variance.plugin.mle
     models: *regular
+    quantity: variance
     test: within
     margin: 10%
     reason: *variance
     expected: reproduced
   - id: shapiro.hannan_robbins.variance.moment
-    place: Section 7, extended
+    place: Shapiro’s section 7, extended
     statement: >-
       With a moment estimator, the plug-in rule's limiting variance is
       B + A² Var(Q)/δ² + 2A Cov(1{y > k}, Q)/δ, where δ is the difference of Q's two means.
     measurement: [variance.plugin.indicator, variance.plugin.power]
     models: *regular
+    quantity: variance
     test: within
     margin: 10%
     reason: *variance
@@ -553,13 +620,13 @@ claims:
 
 untestable:
   - id: shapiro.conditions
-    place: Sections 1 and 2
+    place: Shapiro’s sections 1 and 2
     statement: The model, the loss, and conditions A1 to A7.
     reason: >-
       They are definitions and assumptions. A model can meet them or not, and a discrete one shows
       what happens without A6.
   - id: shapiro.almost_surely
-    place: Lemmas 1 and 3, Theorem 2, sections 6 and 7
+    place: Lemmas 1 and 3, Theorem 2, and Shapiro’s sections 6 and 7
     statement: The limits and bounds hold almost surely, from some sample size on.
     reason: >-
       That describes whole infinite sequences, and no finite sample tells it from convergence in

@@ -23,17 +23,16 @@ claims:
     reason: It is an identity, so we count the samples with a difference above rounding, 10⁻⁹.
     expected: reproduced
   - id: shapiro.section5.cost
-    place: Section 5
+    place: Shapiro’s section 5
     statement: Computing tₙ exactly takes more than 2ⁿ operations.
     measurement: cost.printed
     quantity: number of operations
     test: at_least
     reason: The count is exact, and one correct method that takes fewer refutes the statement.
     expected: refuted
-    error: >-
-      The exact rule needs a multiple of n² operations, not more than 2ⁿ.
+    error: The exact rule takes a multiple of n² operations, not more than 2ⁿ.
   - id: shapiro.section5.cost.corrected
-    place: Section 5
+    place: Shapiro’s section 5
     statement: Given the prior's moments, at most 4n² operations give tₙ exactly, for n of 10 or more.
     measurement: cost.corrected
     quantity: number of operations
@@ -41,7 +40,7 @@ claims:
     reason: The count is exact. The recursion has three triangular tables, with two operations a cell.
     expected: reproduced
   - id: shapiro.section5.cost.agreement
-    place: Section 5
+    place: Shapiro’s section 5, checked
     statement: >-
       The counted recursion is right: at no size do its probabilities differ from those by
       quadrature.
@@ -97,7 +96,7 @@ claims:
     expected: reproduced
   - id: shapiro.proposition1.corrected
     place: Proposition 1
-    statement: Each step doubles the exponent, so the rate at step i is n to the power −2ⁱν.
+    statement: Each step doubles the exponent, so the error at step i is of order n^(−2ⁱν).
     measurement:
       [proposition1.corrected.step1, proposition1.corrected.step2, proposition1.corrected.step3]
     quantity: log-log slope

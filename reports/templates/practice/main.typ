@@ -1,6 +1,6 @@
+<% from "shapiro/finding.typ" import finding %>
 <% set first = evidence.values()|first %>
 <% set sizes = first.data.sizes %>
-<% set middle = (sizes|length - 1) // 2 %>
 == Which rule at which sample size <practice-rules>
 
 *Aim.* Shapiro's results are limits, and a user has one batch of a given size. We ask how many errors each rule makes at that size, and how much a prior helps or harms.
@@ -8,8 +8,8 @@
 *Design.* For each model we draw samples of size << sizes|series >>, and give every rule the same ones. The smallest size has << first.data.replicates[0]|counted("sample") >> and the largest << first.data.replicates[-1] >>. The _good_ prior is a beta density that peaks at the true $theta$. The _bad_ prior peaks one half away from it. Each is worth << settings.prior_weight|sig(3) >> labelled observations. The rules are:
 
 - the _exact_ Bayes rule, with those priors and the uniform one;
-- its _expansion_ at the MLE (section 5, with the corrected $gamma_2$), and the same after two _Newton_ steps from a moment estimate (section 6);
-- the _plug-in_ rule (section 7), at the MLE and at the moment estimate, which here uses the share of values with $y > 1$;
+- its _expansion_ at the MLE (Shapiro's section 5, with the corrected $gamma_2$), and the same after two _Newton_ steps from a moment estimate (Shapiro's section 6);
+- the _plug-in_ rule (Shapiro's section 7), at the MLE and at the moment estimate, which here uses the share of values with $y > 1$;
 - the _limit_ at the MLE, which gives to $g$ the $n t_0 (hat(theta))$ values with the largest ratios.
 
 On average no rule can beat the one that knows $theta$. A rule's _regret_ is its error rate minus that rule's.
@@ -24,23 +24,38 @@ gives the rule's own error rate.
 
 <% call figure("regret", alt="One panel for each model shows the regret of five rules against the sample size, on logarithmic axes.") %>
 The cost of not knowing $theta$.
-<% if reproduced("practice.good_prior", "practice.rates_converge") %>The Bayes and plug-in rules differ on small batches, and hardly at all on large ones.<% endif %>
+<% call finding("good_wins", evidence.items()) %>the Bayes rule with the good prior beats the plug-in rule at $n = << sizes[0] >>$<% endcall %>
+<% call finding("converge", evidence.items()) %>the two rules are equivalent by $n = << sizes[-1] >>$, under all three priors<% endcall %>
 Bars are 99.9% Monte Carlo intervals. The vertical scale is linear below 0.01.
 <% endcall %>
 
-<% set hurt = [] %><% set unhurt = [] %>
-<% for name, e in evidence.items() %>
-<% if e.measurements["small.bad"].low > 0 %><% set _ = hurt.append(name) %><% elif e.measurements["small.bad"].high < 0 %><% set _ = unhurt.append(name) %><% endif %>
+<< see("choice") >> gives the choice between the Bayes rule and the plug-in rule at the MLE. We call the two _equivalent_ from a size on if, there and at every larger size tried, the whole interval for the difference in their error rates is within << (100 * first.data.same_rate)|sig(1) >> of a percentage point. These comparisons hold at the stated $theta$ and priors. They do not show that either rule is better in general.
+
+<% set caption %>The Bayes rule's error rate minus the plug-in rule's at $n = << sizes[0] >>$ under each prior, and the size from which the two are equivalent, if any.
+<% call finding("uniform_wins", evidence.items()) %>the Bayes rule wins with the uniform prior<% endcall %>
+<% call finding("bad_loses", evidence.items()) %>it loses with the bad one<% endcall %><% endset %>
+<% call(row) table("choice", ["Model", "Good", "Uniform", "Bad", "Equivalent from $n$\\ (good / uniform / bad)"], caption) %>
+<% for name, e in evidence.items() %><% set choice = e.data.choice %>
+<< row(name, choice.good.excess[0]|percent, choice.uniform.excess[0]|percent, choice.bad.excess[0]|percent, choice.values()|map(attribute="same_from")|map("default", "none", true)|join(" / ")) >>
 <% endfor %>
-<% if reproduced("practice.good_prior") %>At $n = << sizes[0] >>$ the Bayes rule with the good prior makes fewer errors than the plug-in rule. <% endif %><% if hurt %>With the bad prior and $n = << sizes[0] >>$ it makes more errors than the plug-in rule in << hurt|length|counted("model") >> (<< hurt|series >>). <% endif %><% if unhurt %>Even the bad prior beats the plug-in rule in << unhurt|length|counted("model") >> (<< unhurt|series >>). <% endif %><% if reproduced("practice.rates_converge") %>By $n = << sizes[-1] >>$ the two rules' error rates agree under all three priors. <% endif %>These comparisons hold at the stated $theta$ and priors. They do not show that either rule is better in general.
+<% endcall %>
 
 << claim_list(["practice.good_prior", "practice.bad_prior", "practice.bad_prior.counterexample", "practice.rates_converge", "practice.labels_agree", "practice.known_rate"]) >>
 
+=== Every rule in each model <practice-every>
+
+<% set columns = [0, (sizes|length - 1) // 2, sizes|length - 1]|unique|list %>
+<% set header = ["Rule", "Error rate, $n = " ~ sizes[0] ~ "$"] %><% set totals = [] %>
+<% for i in columns %><% set _ = header.append("Regret, $n = " ~ sizes[i] ~ "$"), totals.append(first.data.replicates[i]) %><% endfor %>
+A rule's error rate at any size is its regret plus the error rate with $theta$ known. The last column counts the undefined samples at the sizes shown, out of << totals|series >>.
+
 <% for name, e in evidence.items() %>
-<% set caption %>Every rule in the model "<< name >>", where the error rate with $theta$ known is << e.data.known_rate|percent >>. Add that to a regret to get the error rate at any size. The last column counts the undefined samples at the three sizes.<% endset %>
-<% call(row) table("rules-" ~ loop.index, ["Rule", "Error rate, $n = " ~ sizes[0] ~ "$", "Regret, $n = " ~ sizes[0] ~ "$", "Regret, $n = " ~ sizes[middle] ~ "$", "Regret, $n = " ~ sizes[-1] ~ "$", "Undefined"], caption) %>
-<% for rule in e.data.rules.values() %>
-<< row(rule.name, rule.rate[0]|percent, rule.regret[0]|percent, rule.regret[middle]|percent, rule.regret[-1]|percent, [rule.regret[0], rule.regret[middle], rule.regret[-1]]|map(attribute="undefined")|join(" / ")) >>
+<% set ranked = e.data.rules.values()|sort(attribute="regret.0.computed") %>
+<% set caption %>In "<< name >>", the error rate with $theta$ known is << e.data.known_rate|percent >>. At $n = << sizes[0] >>$ the measured regret is least for "<< ranked[0].name >>" and greatest for "<< ranked[-1].name >>".<% endset %>
+<% call(row) table("rules-" ~ loop.index, header + ["Undefined"], caption) %>
+<% for rule in e.data.rules.values() %><% set regrets = [] %>
+<% for i in columns %><% set _ = regrets.append(rule.regret[i]) %><% endfor %>
+<< row(rule.name, rule.rate[0]|percent, *(regrets|map("percent")|list + [regrets|map(attribute="undefined")|join(" / ")])) >>
 <% endfor %>
 <% endcall %>
 <% endfor %>
@@ -50,7 +65,7 @@ Bars are 99.9% Monte Carlo intervals. The vertical scale is linear below 0.01.
 The paper's approximations assume an estimate of $theta$ inside $(0, 1)$, and a correction $gamma_2 \/ n$ small enough to leave an increasing probability. A sample that breaks either assumption is counted as undefined, and still scored as a user would meet it: an estimate outside $(0, 1)$ is brought back to the interval, and an expansion that fails gives way to the plug-in rule. The exact rule is defined for every sample.
 
 <% call figure("undefined", alt="One panel for each of four approximate rules shows the share of samples where it is undefined against the sample size, with a line for each model.") %>
-The share of samples on which each approximation is undefined. At $n = << sizes[0] >>$ the MLE is 0 or 1 in << first.data.rules["plugin.mle"].undefined[0]|percent >> of the samples of the model "<< evidence|first >>". Bars are 99.9% Monte Carlo intervals.
+The share of samples on which each approximation is undefined. At $n = << sizes[0] >>$ in "<< evidence|first >>", the MLE is 0 or 1 in << first.data.rules["plugin.mle"].undefined[0]|percent >> of samples, and the expansion is undefined in << first.data.rules["expansion.good"].undefined[0]|percent >>. Bars are 99.9% Monte Carlo intervals.
 <% endcall %>
 
 <% include "practice/usable.typ" %>

@@ -1,6 +1,6 @@
 == The simulation <shapiro-design>
 
-The paper's limits are taken with $theta$ fixed, so every sample is drawn at its model's own $theta$, and only the rules see the prior. Each sample is classified by the exact Bayes rule and by every approximation, and all the claims in the next sections share these samples. Variances and shapes are judged on << settings.replicates|counted("sample") >> of size << settings.n >>. Limits and probabilities are judged at the largest size. A rate is the least-squares slope of the logarithm of an error against $log n$, over independent samples of << settings.sizes|series >> observations. Comparisons of whole curves use << settings.thinned(settings.replicates)|counted("sample") >> of each size.
+The aim is to compare each limit, variance and rate with what happens at a finite $n$. The paper's limits are taken with $theta$ fixed, so every sample is drawn at its model's own $theta$, and only the rules see the prior. Each sample is classified by the exact Bayes rule and by every approximation, and the claims share these samples. Variances and shapes are judged on << settings.replicates|counted("sample") >> of size << settings.n >>. Limits and probabilities are judged at the largest size. A rate is the least-squares slope of the logarithm of an error against $log n$, over independent samples of << settings.sizes|series >> observations. Comparisons of whole curves use << settings.thinned(settings.replicates)|counted("sample") >> of each size, and so does everything in a model whose ratio has no density at the cut.
 
 The paper does not say what its approximations do when an estimate leaves $(0, 1)$. Our plug-in rule then gives every observation the same label. A Newton step that leaves goes to the end it crossed if the likelihood is greatest there, and otherwise halfway to it. Our expansion keeps only its leading term, both there and wherever its correction is too large to leave an increasing probability. No such sample is dropped. It enters means and variances with those labels, counts as a disagreement with the exact rule, and ranks as the largest error in a median.
 
@@ -17,6 +17,6 @@ In this run, none of the << tallies|sum(attribute="replicates")|counted("sample"
 <% endif %>
 
 <% for name, e in evidence.items() if not e.data.limits.regular %>
-The model “<< name >>” is outside the conditions of Theorems 3 to 5, and is left out of their tables. << e.data.limits.failed|join(" ") >>
+The model “<< name >>” is outside the conditions of Theorems 3 to 5, and is left out of their tables. << e.data.limits.failed|join(" ")|replace("t_n", "tₙ")|replace("t0", "t₀")|replace(" - ", " − ")|prose >>
 
 <% endfor %>

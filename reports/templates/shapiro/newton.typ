@@ -1,6 +1,6 @@
 == Newton's steps in place of the MLE <shapiro-newton>
 
-Section 6 avoids solving for the MLE. It starts from Boes's moment estimator, which for a statistic $Q$ is
+Shapiro's section 6 avoids solving for the MLE. It starts from Boes's moment estimator, which for a statistic $Q$ is
 $ hat(theta)_Q = (n^(-1) sum_i Q(x_i) - E_H Q) / (E_G Q - E_H Q), $
 and takes two Newton steps. We try two statistics. One is the indicator of $y > 1$, which serves for any $g$ and $h$. The other is $x$, or its squared deviation where $G$ and $H$ have the same mean. The estimates are not clipped to $[0, 1]$ here.
 

@@ -1,15 +1,15 @@
 == The variance of the share <shapiro-normality>
 
-Theorem 3 describes how $t_n$ varies around $t_0$. Its proof first replaces the posterior by the MLE (Lemma 2). It then writes the errors of the MLE and of the sample quantile as sums over the observations, in (4.1) and (4.2). We test each step by itself, so that a wrong variance can be traced to its source.
+Theorem 3 describes how $t_n$ varies around $t_0$. Its proof first replaces the posterior by the MLE (Lemma 2), at shares $t = t_0 + u slash sqrt(n)$, where we take $u$ from $-1 slash 4$ to $1 slash 4$. It then writes the errors of the MLE and of the sample quantile as sums over the observations, in (4.1) and (4.2). We test each step by itself, so that a wrong variance can be traced to its source.
 
 << claim_list(["shapiro.lemma2", "shapiro.eq4.1", "shapiro.eq4.1.remainder", "shapiro.eq4.1.variance"]) >>
 
 === The sign in (4.2)
 
-We compute both sides of each equation in every sample of the largest size, and regress the left side on the printed sum. The statement after (4.2) is tested between $u = -1 slash 4$ and $u = 1 slash 4$, as is Lemma 2.
+We compute both sides of each equation in every sample of the largest size, and regress the left side on the printed sum.
 
 <% call claim("shapiro.eq4.2") %>
-$ & sqrt(n) (W_(n - [n t_0]) - k) \ & quad approx 1 / (sqrt(n) tilde(f)(k)) sum_i (bb(1){y_i <= k} - (1 - t_0)) $
+$ & sqrt(n) (W_(n - floor(n t_0)) - k) \ & quad approx 1 / (sqrt(n) tilde(f)(k)) sum_i (bb(1){y_i <= k} - (1 - t_0)) $
 <% endcall %>
 
 <% call derivation("Why the sign is minus") %>
@@ -18,25 +18,31 @@ $ 1 - t_0 approx tilde(F)_n (k) + tilde(f)(k) (W - k), $
 and $W - k$ is $-(tilde(F)_n (k) - (1 - t_0)) slash tilde(f)(k)$. An excess of observations below $k$ pulls the quantile down.
 <% endcall %>
 
-<< claim_list(["shapiro.eq4.2.corrected", "shapiro.eq4.2.remainder", "shapiro.eq4.2.shift"]) >>
+<< claim_list(["shapiro.eq4.2.corrected", "shapiro.eq4.2.remainder", "shapiro.eq4.2.shift", "shapiro.eq4.2.shift.concentration"]) >>
 
-<% call figure("sums", alt="Two scatter plots of the left side of an equation against its printed sum, for equations 4.1 and 4.2, with the line of slope 1 that the paper predicts and, for 4.2, the line of slope minus 1.") %>The two sides of (4.1) and (4.2), in standard deviations of the sum. Each point is one of the first samples of the largest size.<% if reproduced("shapiro.eq4.1", "shapiro.eq4.2.corrected") %> The first equation holds as printed, and the second with the opposite sign.<% endif %><% endcall %>
+<% call figure("sums", alt="Two scatter plots of the left side of an equation against its printed sum, for equations 4.1 and 4.2, with the line of slope 1 that the paper predicts and, for 4.2, the line of slope minus 1.") %>The error of each estimate against the sum that the paper prints for it, both in standard deviations (SDs) of the sum. Each point is one sample. <% call finding("signs", regular) %>(4.1) has the printed sign and (4.2) the opposite one<% endcall %><% endcall %>
 
 === Theorem 3
 
-<% call claim("shapiro.theorem3") %>$ B + A^2 / I - (2 A Delta) / I $<% endcall %>
+<% call claim("shapiro.theorem3") %>In the paper's own terms, that is
+$ & t_0 (1 - t_0) + (tilde(f)(k)^2) / (theta^4 I) \ & quad + (2 tilde(f)(k)) / (theta^2 I) [tilde(G)(k) - tilde(H)(k)]. $
+<% endcall %>
 
 <% call derivation("The variance, from the two sums") %>
 By Lemma 2 the rule counts, to first order, the ratios above $(1 - hat(theta)) slash hat(theta)$. Let $S_n$ be the share above the true cut $k$. The cut has derivative $-1 slash theta^2$ in $theta$, so moving it adds $A (hat(theta) - theta)$ to the share:
 $ t_n - t_0 approx (S_n - t_0) + A (hat(theta) - theta). $
-Times $sqrt(n)$, the first term has variance $B$ and the second $A^2 slash I$. By (4.1), $hat(theta) - theta$ is the mean of the scores $u = (g - h) slash f$, divided by $I$. The score has mean zero, so
-$ "Cov"(bb(1){y > k}, u) = integral_(y > k) (g - h) = Delta. $
+Times $sqrt(n)$, the first term has variance $B$ and the second $A^2 slash I$. By (4.1), $hat(theta) - theta$ is the mean of the scores $s = (g - h) slash (theta g + (1 - theta) h)$, divided by $I$. The score has mean zero, so
+$ "Cov"(bb(1){y > k}, s) = integral_(y > k) (g - h) = Delta. $
 The variance is therefore $B + A^2 slash I + 2 A Delta slash I$. The covariance has to be positive: a sample with many large ratios also raises $hat(theta)$, which lowers the cut. The printed sign in (4.2) reverses the first term, and gives exactly the printed variance.
 <% endcall %>
 
 << claim("shapiro.theorem3.corrected") >>
 
-<% call figure("distribution", alt="Histograms of the share given to g, one for each model, with the normal curves that the printed and the corrected variances predict.") %>The simulated distribution of $t_n$, with the normal limit under each variance.<% if refuted("shapiro.theorem3") and reproduced("shapiro.theorem3.corrected") %> The printed curve is too narrow, and the corrected one fits.<% endif %><% if reproduced("shapiro.theorem2.atom") %> With an atom at the cut, $t_n$ has two clusters and no limit.<% endif %><% endcall %>
+<% call figure("distribution", alt="Histograms of the share given to g, one for each model, with the normal curves that the printed and the corrected variances predict.") %>The simulated distribution of $t_n$<% if regular %>, with the normal limit under each variance<% endif %>.
+<% if regular %><% call finding("variance", evidence.items()) %>the printed curve is too narrow and the corrected one fits<% endcall %>
+<% else %><% call finding("converges", evidence.items()) %>$t_n$ closes in on $t_0$ as $n$ grows<% endcall %><% endif %>
+<% if atoms %><% call finding("jumps", evidence.items()) %>an atom at the cut splits $t_n$ into two clusters<% endcall %><% endif %>
+<% endcall %>
 
 We judge the shape apart from the variance, by the Kolmogorov distance from the normal with the simulated mean and variance. Since $n t_n$ is a whole number, each count is first spread evenly over its unit interval, as in a continuity correction.
 
@@ -46,7 +52,7 @@ We judge the shape apart from the variance, by the Kolmogorov distance from the 
 
 The remark centres $t_n$ at $t_0 (hat(theta))$, the limit computed as if the MLE were the truth.
 
-<% call claim("shapiro.theorem3.remark") %>$ B + (3 Delta^2) / I $<% endcall %>
+<< claim("shapiro.theorem3.remark") >>
 
 <% call derivation("Why estimating θ lowers this variance") %>
 In $t_0 (theta)$, raising $theta$ lowers the cut and also moves weight from $H$ to $G$, so the derivative is $A + Delta$. Subtracting $(A + Delta)(hat(theta) - theta)$ from the expansion of $t_n - t_0$ leaves
@@ -56,10 +62,8 @@ Times $sqrt(n)$, its variance is $B + Delta^2 slash I - 2 Delta^2 slash I$, whic
 
 << claim_list(["shapiro.theorem3.remark.corrected", "shapiro.theorem3.remark.normality"]) >>
 
-<% call figure("remark", alt="For each model, the simulated variance as a point, and the printed and corrected variances as horizontal lines, on a logarithmic scale.") %>The variance in the remark, on a logarithmic scale. Bars are 99.9% intervals, and may be shorter than their points.<% if refuted("shapiro.theorem3.remark") and reproduced("shapiro.theorem3.remark.corrected") %> The simulation lands on the corrected value, far below the printed one.<% endif %><% endcall %>
-
 <% if regular %>
-<% set caption %>Both variances in every model that meets the conditions, at $n = << settings.n >>$.<% endset %>
+<% set caption %>The variance of $sqrt(n) (t_n - "centre")$ at $n = << settings.n >>$, in every model that meets the conditions.<% endset %>
 <% call(row) table("variances", ["Model", "Centre", "Printed", "Corrected", "Simulated"], caption, left=2) %>
 <% for name, e in regular %>
 << row(name, "$t_0$"|safe, e.data.limits.variance_as_printed, e.data.limits.variance, e.measurements["variance.corrected"]) >>

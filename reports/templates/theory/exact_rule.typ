@@ -1,14 +1,14 @@
 == The exact rule, and what it costs <theory-exact>
 
-Theorem 1 says that the best of all $2^n$ labellings is a single cut in the ordered ratios. At a small $n$ this can be checked outright. We draw << evidence.measurements["theorem1.rule"].replicates|counted("sample") >> of size << settings.enumerated >>, each with its own $theta$, taking in turn normals that differ in mean, normals that differ in spread, and binomials, whose ratios are often tied. Each sample is classified under four priors: uniform, Beta(2, 6), Beta(1/2, 1/2), and one on two points. Section 2's formula gives the posterior probability and the expected loss of all << evidence.data.theorem1.labellings >> labellings. We compare the least loss with that of the theorem's cut, and of the library's labels.
+Theorem 1 says that the best of all $2^n$ labellings is a single cut in the ordered ratios. At a small $n$ this can be checked outright. We draw << evidence.measurements["theorem1.rule"].replicates|counted("sample") >> of size << settings.enumerated >>, each with its own $theta$, taking in turn normals that differ in mean, normals that differ in spread, and binomials, whose ratios are often tied. Each sample is classified under four priors: uniform, Beta(2, 6), Beta(1/2, 1/2), and one on two points. The formula in Shapiro's section 2 gives the posterior probability and the expected loss of all << evidence.data.theorem1.labellings >> labellings. We compare the least loss with that of the theorem's cut, and of the library's labels.
 
 << claim("shapiro.theorem1") >>
 << claim_list(["shapiro.theorem1.probability"]) >>
 
-Section 5 motivates its approximations by saying that this sum over labellings is the way to $t_n$, and takes more than $2^n$ operations. The count is right for that sum, but the sum can be rearranged.
+Shapiro's section 5 motivates its approximations by saying that this sum over labellings is the way to $t_n$, and takes more than $2^n$ operations. The count is right for that sum, but the sum can be rearranged.
 
 <% call derivation("The exact rule without enumeration") %>
-A labelling with $j$ ones has a weight of $m_j$ times the product of their ratios, where $m_j$ is the prior mean of $theta^j (1 - theta)^(n - j)$. Let $e_(i, j)$ be the sum of those products over the labellings of the first $i$ observations that have $j$ ones, and $r_(i, j)$ the total weight of the ways to complete one. From $e_(0, 0) = 1$ and $r_(n, j) = m_j$,
+Write a labelling with ones for $g$. If it has $j$ ones, its posterior weight is $m_j$ times the product of their ratios, where $m_j$ is the prior mean of $theta^j (1 - theta)^(n - j)$. Let $e_(i, j)$ be the sum of those products over the labellings of the first $i$ observations that have $j$ ones, and $r_(i, j)$ the total weight of the ways to complete one. From $e_(0, 0) = 1$ and $r_(n, j) = m_j$,
 $ e_(i, j) &= e_(i - 1, j) + y_i e_(i - 1, j - 1), \
   r_(i - 1, j) &= r_(i, j) + y_i r_(i, j + 1). $
 The probability that observation $i$ is from $g$ is then

@@ -46,10 +46,10 @@ def _undefined(evidence: dict[str, Evidence]) -> Figure:
     for panel, rule in zip(axes, rules, strict=True):
         for index, (name, found) in enumerate(evidence.items()):
             sizes, shares = found.data["sizes"], found.data["rules"][rule]["undefined"]
-            style.bars(panel, sizes, shares, label=style.plain(name), **style.series(index))
+            style.bars(panel, sizes, shares, label=style.plain(name), **style.series(index + 2))
         panel.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         style.size_axis(panel, sizes)
-    style.legend(figure, columns=4 if max(map(len, evidence)) < 13 else 2)
+    style.legend(figure, columns=4)
     return figure
 
 

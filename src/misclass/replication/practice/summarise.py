@@ -14,6 +14,9 @@ from misclass.replication.practice.design import PRIORS, RULES
 from misclass.replication.practice.settings import Settings
 from misclass.replication.study import Arrays
 
+# Two rules are equivalent when their error rates are this close.
+SAME_RATE = 0.001
+
 
 def summarise(settings: Settings, model: Model, outcomes: Arrays) -> Evidence:
     """Every rule at every size, and the Bayes rule against the plug-in rule and its own limit."""
@@ -25,9 +28,8 @@ def summarise(settings: Settings, model: Model, outcomes: Arrays) -> Evidence:
         "small.bad": _excess(outcomes, sizes[0], "bayes.bad", "plugin.mle"),
         "labels": _within_two_labels(outcomes, sizes[-1]),
     }
-    for prior in PRIORS:
-        gap = _excess(outcomes, sizes[-1], f"bayes.{prior}", "plugin.mle")
-        measurements[f"large.{prior}"] = gap
+    choice = {prior: _against_plugin(outcomes, sizes, prior) for prior in PRIORS}
+    measurements |= {f"large.{prior}": choice[prior]["excess"][-1] for prior in PRIORS}
     limits = _against_limit(model, outcomes, sizes)
     if limits:
         measurements["spread"] = limits["uniform"]["spread"][-1]
@@ -36,6 +38,9 @@ def summarise(settings: Settings, model: Model, outcomes: Arrays) -> Evidence:
         "replicates": [regret.replicates for regret in rules["plugin.mle"]["regret"]],
         "known_rate": known,
         "rules": rules,
+        "choice": choice,
+        "same_rate": SAME_RATE,
+        "shows": _shows(choice),
         "limits": limits,
         "spread_margin": usable.SPREAD_MARGIN,
         "least_coverage": usable.LEAST_COVERAGE,
@@ -65,6 +70,21 @@ def _excess(outcomes: Arrays, n: int, rule: str, rival: str) -> Measurement:
     gap = outcomes[f"{n}.regret.{rule}"] - outcomes[f"{n}.regret.{rival}"]
     undefined = outcomes[f"{n}.undefined.{rule}"] | outcomes[f"{n}.undefined.{rival}"]
     return replace(montecarlo.mean(gap), n=n, undefined=int(undefined.sum()))
+
+
+def _against_plugin(outcomes: Arrays, sizes: tuple[int, ...], prior: str) -> dict[str, Any]:
+    """The Bayes rule's excess error rate at each size, and the size from which it is negligible."""
+    excess = [_excess(outcomes, n, f"bayes.{prior}", "plugin.mle") for n in sizes]
+    same = (max(-gap.low, gap.high) <= SAME_RATE for gap in excess)
+    return {"excess": excess, "same_from": usable.holds_from(sizes, same)}
+
+
+def _shows(choice: dict[str, Any]) -> list[str]:
+    """The findings for the captions that the whole of each Monte Carlo interval supports."""
+    findings = {f"{prior}_wins": choice[prior]["excess"][0].high < 0 for prior in PRIORS}
+    findings["bad_loses"] = choice["bad"]["excess"][0].low > 0
+    findings["converge"] = all(each["same_from"] for each in choice.values())
+    return [name for name, holds in findings.items() if holds]
 
 
 def _counted_error_rate(outcomes: Arrays, sizes: tuple[int, ...]) -> Measurement:

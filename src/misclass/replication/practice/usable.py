@@ -1,7 +1,7 @@
 """How large n must be before Theorem 3's normal limit describes t_n."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -32,13 +32,17 @@ def usable_from(
     sizes: Sequence[int], spreads: Sequence[Measurement], coverages: Sequence[Measurement]
 ) -> int | None:
     """The first size from which every interval lies within its margin, if there is one."""
-    start = None
-    for n, spread, coverage in reversed(list(zip(sizes, spreads, coverages, strict=True))):
-        close = max(1 - spread.low, spread.high - 1) <= SPREAD_MARGIN
-        if not (close and coverage.low >= LEAST_COVERAGE):
-            break
-        start = n
-    return start
+    close = (
+        max(1 - spread.low, spread.high - 1) <= SPREAD_MARGIN and coverage.low >= LEAST_COVERAGE
+        for spread, coverage in zip(spreads, coverages, strict=True)
+    )
+    return holds_from(sizes, close)
+
+
+def holds_from(sizes: Sequence[int], holds: Iterable[bool]) -> int | None:
+    """The first size after the last one that fails, if there is one."""
+    failed = max((n for n, good in zip(sizes, holds, strict=True) if not good), default=0)
+    return next((n for n in sizes if n > failed), None)
 
 
 def _root_mean_square(values: Floats) -> Measurement:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from misclass.mixture import bayes
 from misclass.mixture.approximate.estimators import score_sums, theta_moment, theta_newton
@@ -93,6 +94,11 @@ def _classify_block(
         outcomes[f"theta.{name}"] = estimate
         outcomes[f"count.plugin.{name}"] = _count(fit)
         outcomes[f"undefined.{name}"] = fit.undefined
+    # The proof of Lemma 4 cuts γ0 ∓ 1/n at 1/2, and so γ0 at 1/2 ± 1/n.
+    for name, level in (("lower", 0.5 + 1 / x.shape[1]), ("upper", 0.5 - 1 / x.shape[1])):
+        with np.errstate(invalid="ignore"):
+            cut = special.logit(level) - special.logit(plugin.theta)
+        outcomes[f"count.bracket.{name}"] = (log_ratio > cut[:, None]).sum(axis=1, dtype=np.int32)
     return fits, outcomes
 
 

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
+from matplotlib.ticker import NullLocator
 
 from misclass.replication.evidence import Evidence, Measurement
 from misclass.replication.report import style
@@ -25,7 +24,6 @@ def figures(evidence: ByModel) -> dict[str, Figure]:
     if regular := {name: e for name, e in evidence.items() if e.data["limits"]["regular"]}:
         drawn |= {
             "sums": _sums(regular),
-            "remark": _remark(regular),
             "expansion": _expansion(regular),
             "agreement": _agreement(regular),
             "plugin": _plugin(regular),
@@ -76,7 +74,9 @@ def _look(form: str) -> dict[str, Any]:
 
 def _sums(evidence: ByModel) -> Figure:
     titles = ["(4.1), the MLE", "(4.2), the sample quantile"]
-    figure, panels = style.panels(titles, xlabel="Printed sum", ylabel="Left side", sharey=True)
+    figure, panels = style.panels(
+        titles, xlabel="Printed sum (SDs)", ylabel="Actual error (SDs)", height=1.7, sharey=True
+    )
     for axes, name in zip(panels, ("mle", "quantile"), strict=True):
         for index, (model, e) in enumerate(evidence.items()):
             left, right = e.data["sides"][name]
@@ -85,31 +85,6 @@ def _sums(evidence: ByModel) -> Figure:
         axes.axline((0, 0), slope=1, **_look("printed"))
         axes.set(xlim=(-3.5, 3.5), ylim=(-3.5, 3.5))
     panels[1].axline((0, 0), slope=-1, **_look("corrected"))
-    style.legend(figure)
-    return figure
-
-
-def _name_ticks(axes: Axes, evidence: ByModel) -> None:
-    """Put the models along the horizontal axis."""
-    names = [style.plain(name, max(8, 54 // len(evidence))) for name in evidence]
-    axes.set_xticks(range(len(names)), names)
-    axes.set_xlim(-0.5, len(names) - 0.5)
-
-
-def _remark(evidence: ByModel) -> Figure:
-    label = r"Variance of $\sqrt{n}\,(t_n - t_0(\hat\theta))$"
-    figure, (axes,) = style.panels(xlabel="Model", ylabel=label, height=2.1)
-    places = np.arange(len(evidence))
-    for form, suffix in SUFFIXES.items():
-        values = [e.data["limits"][f"residual_variance{suffix}"] for e in evidence.values()]
-        axes.hlines(values, places - 0.3, places + 0.3, **_look(form))
-    simulated = [e.measurements["residual.corrected"] for e in evidence.values()]
-    style.bars(axes, places, simulated, label="simulated", **style.SIMULATED)
-    axes.set_yscale("log")
-    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
-    axes.yaxis.set_minor_locator(NullLocator())
-    _name_ticks(axes, evidence)
     style.legend(figure)
     return figure
 
@@ -151,7 +126,7 @@ def _agreement(evidence: ByModel) -> Figure:
 
 
 def _plugin(evidence: ByModel) -> Figure:
-    figure, (axes,) = style.panels(xlabel="Model", ylabel="Simulated / predicted", height=1.8)
+    figure, (axes,) = style.panels(xlabel="Model", ylabel="Variance / predicted", height=1.8)
     for index, (name, text) in enumerate(ESTIMATORS.items()):
         found = [e.measurements.get(f"variance.plugin.{name}") for e in evidence.values()]
         ratios = {
@@ -166,6 +141,7 @@ def _plugin(evidence: ByModel) -> Figure:
     axes.axhline(1, **style.CORRECTED)
     for limit in (0.9, 1.1):
         axes.axhline(limit, **style.GUIDE, label="10% margin")
-    _name_ticks(axes, evidence)
+    style.name_axis(axes, list(evidence))
+    axes.set_xlim(-0.5, len(evidence) - 0.5)
     style.legend(figure, columns=4)
     return figure

@@ -33,6 +33,8 @@ def normal_limits(samples: Samples, limits: dict[str, Any]) -> dict[str, Measure
     for name in ("mle", "indicator"):
         residual = samples.share("exact") - samples[f"limit_at.{name}"]
         found[f"normal.residual.{name}"] = _shape(samples, residual, samples[f"undefined.{name}"])
+    for rule in ("bracket.lower", "bracket.upper"):
+        found[f"normal.{rule}"] = _shape(samples, _smoothed(samples[f"count.{rule}"]), boundary)
     plugin = {name: each["plugin_variance"] for name, each in limits["statistics"].items()}
     for name, predicted in {"mle": limits["variance"], **plugin}.items():
         rule, undefined = f"plugin.{name}", samples[f"undefined.{name}"]
@@ -80,7 +82,7 @@ def sides(samples: Samples, limits: dict[str, Any]) -> dict[str, tuple[Floats, F
 
 def representations(ladder: Sequence[Samples], limits: dict[str, Any]) -> dict[str, Measurement]:
     """The coefficient of each sum, how fast the remainder falls, and how W_n(u) moves with u."""
-    last = ladder[-1]
+    last, drop = ladder[-1], -1 / limits["ratio_density"]
 
     def remainder(name: str, sign: int) -> Measurement:
         def level(samples: Samples) -> Measurement:
@@ -97,7 +99,8 @@ def representations(ladder: Sequence[Samples], limits: dict[str, Any]) -> dict[s
         } | {
             "rate.remainder.mle": remainder("mle", 1),
             "rate.remainder.quantile": remainder("quantile", -1),
-            "shift": last.stamp(shift, -1 / limits["ratio_density"]),
+            "shift": last.stamp(shift, drop),
+            "rate.shift": rate(ladder, lambda s: s.magnitude(np.sqrt(s.n) * s["shift"] - drop)),
         }
 
 

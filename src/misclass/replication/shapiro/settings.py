@@ -45,5 +45,5 @@ class Settings(StudySettings):
 
     def footprint(self) -> Footprint:
         samples = 8 * (self.n + sum(self.larger) / self.thinning)
-        outcomes = 80 + 400 * len(self.sizes) / self.thinning
+        outcomes = 88 + 400 * len(self.sizes) / self.thinning
         return Footprint(samples=samples, outcomes=outcomes, memory=3 * samples)

@@ -9,6 +9,7 @@ from misclass.replication.evidence import Evidence
 from misclass.replication.model import Model
 from misclass.replication.shapiro import bounds
 from misclass.replication.shapiro.approximations import FORMS, agreement, approximations, gap
+from misclass.replication.shapiro.captions import shows
 from misclass.replication.shapiro.convergence import boes, convergence
 from misclass.replication.shapiro.curves import DELTA, SHARES
 from misclass.replication.shapiro.normality import normal_limits, representations, sides
@@ -39,7 +40,7 @@ def summarise(settings: Settings, model: Model, outcomes: Arrays, limits: Eviden
         found |= normal_limits(ladder[0], theory) | representations(ladder, theory)
         found |= approximations(ladder, theory)
         data |= _series(ladder, theory)
-    return Evidence(found, data)
+    return Evidence(found, data | {"shows": shows(found, theory["regular"])})
 
 
 def _tally(samples: Samples) -> dict[str, int]:

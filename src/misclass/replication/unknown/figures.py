@@ -5,7 +5,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullLocator
 from scipy import special
 
+from misclass.mixture.inputs import Floats
 from misclass.replication.evidence import Evidence
+from misclass.replication.montecarlo import TAIL
 from misclass.replication.report import style
 
 
@@ -16,10 +18,14 @@ def figures(evidence: Evidence) -> dict[str, Figure]:
     for index, case in enumerate(data["cases"]):
         look = style.series(index)
         name = case["family"].replace("poisson", "Poisson")
-        style.bars(left, sizes, case["distances"], label=name, linestyle="none", **look)
+        # Set a little apart, since two families have nearly the same variance.
+        apart = sizes * 1.1 ** (index - 1)
+        style.bars(left, apart, case["distances"], label=name, linestyle="none", **look)
         expected = np.sqrt(2 / np.pi * case["limit"]["variance"] / sizes)
         left.plot(sizes, expected, color=look["color"], linewidth=0.9)
         right.plot(normal, case["quantiles"], linestyle="none", **look)
+    band = _quantile_band(np.array(data["levels"]), data["cases"][0]["mean"].replicates)
+    right.fill_between(normal, *band, color=style.GREY, alpha=0.15, linewidth=0)
     right.plot(normal[[0, -1]], normal[[0, -1]], **style.GUIDE)
     style.size_axis(left, data["sizes"])
     left.set(yscale="log", xlabel="Sample size $n$", ylabel="Mean of $|t_n - t_0|$")
@@ -29,3 +35,10 @@ def figures(evidence: Evidence) -> dict[str, Figure]:
     right.set(xlabel="Normal quantile", ylabel="Standardised $t_n$")
     style.legend(figure)
     return {"limit": figure}
+
+
+def _quantile_band(levels: Floats, replicates: int) -> Floats:
+    """The 99.9% interval of each sample quantile of so many standard normal values."""
+    rank = 1 + levels * (replicates - 1)
+    ends = special.betaincinv(rank, replicates + 1 - rank, [[TAIL], [1 - TAIL]])
+    return np.asarray(special.ndtri(ends))
