@@ -11,6 +11,8 @@ from misclass.replication.evidence import Measurement
 from misclass.replication.shapiro.outcomes import Samples, rate
 
 FORMS = ("printed", "corrected")
+# Where Newton's estimate is this close to the MLE, the two expansions differ by rounding alone.
+ROUNDING = 1e-12
 
 
 def gap(name: str, samples: Samples) -> Measurement:
@@ -40,7 +42,14 @@ def _newton_gap(form: str, samples: Samples) -> Measurement:
     """
     with np.errstate(divide="ignore", invalid="ignore"):
         scaled = samples[f"gap.newton.{form}"] / (samples.n**2 * samples["newton_error"])
-    return samples.typical(scaled, samples.detailed("undefined.newton"))
+    return samples.typical(*_beyond_rounding(samples, scaled))
+
+
+def _beyond_rounding(samples: Samples, values: Floats) -> tuple[Floats, Floats]:
+    """The values, and which are undefined, less the samples where Newton's estimate is the MLE."""
+    undefined = samples.detailed("undefined.newton")
+    kept = (undefined > 0) | (samples["newton_error"] > ROUNDING)
+    return values[kept], undefined[kept]
 
 
 def _distance(form: str, limit: float, samples: Samples) -> Measurement:
@@ -61,8 +70,9 @@ def approximations(ladder: Sequence[Samples], limits: dict[str, Any]) -> dict[st
         levels[f"ranked.{form}"] = partial(gap, f"ranked.{form}")
         levels[f"newton.{form}"] = partial(_newton_gap, form)
         levels[f"lemma4.{form}"] = partial(_distance, form, limits["proportion"])
-        for rule, step in (("expansion", "bracketed"), ("newton", "bounded")):
+        for rule in ("expansion", "newton"):
             found[f"within_one.{rule}.{form}"] = agreement(rule, form, 1, last)
-            undefined = last.detailed(f"undefined.{rule}")
-            found[f"{step}.{form}"] = last.frequency(last[f"{step}.{form}"], undefined)
+        undefined = last.detailed("undefined.expansion")
+        found[f"bracketed.{form}"] = last.frequency(last[f"bracketed.{form}"], undefined)
+        found[f"bounded.{form}"] = last.frequency(*_beyond_rounding(last, last[f"bounded.{form}"]))
     return found | {f"rate.{name}": rate(ladder, level) for name, level in levels.items()}
