@@ -9,6 +9,7 @@ import pytest
 from scipy import optimize, special, stats
 
 import misclass as library
+from misclass.mixture import bayes
 
 LOG_RATIO = "--as log-ratio --json"
 NORMALS = "--g norm(2,1) --h norm(0,1) --json"
@@ -133,6 +134,19 @@ def test_the_expansion_is_the_librarys(classify):
     )
 
 
+def test_the_newton_rule_takes_two_steps_from_the_moment_estimate(classify):
+    x = mixture(40, seed=3)
+    theta, excess = (np.mean(x > 1) - stats.norm.sf(1)) / special.erf(0.5**0.5), np.expm1(2 * x - 2)
+    for _ in range(2):
+        score = excess / (1 + theta * excess)
+        theta += score.sum() / (score**2).sum()
+    result = classify(x, f"{NORMALS} --rule newton")
+    assert result.json["theta"] == pytest.approx(theta, abs=1e-10)
+    assert abs(theta - library.theta_mle(2 * x - 2)) > 1e-9
+    expected = library.classify_expansion(2 * x - 2, None, theta).probability
+    assert result.column("probability") == pytest.approx(expected)
+
+
 def test_interleaved_batches_of_unequal_size_are_classified_apart(classify):
     sites, z = np.array(list("bacbbdcabb")), mixture(10)
     lines = "".join(f"{' ' * (i % 2)}{sites[i]},{z[i]}\n" for i in range(10))
@@ -143,6 +157,32 @@ def test_interleaved_batches_of_unequal_size_are_classified_apart(classify):
         written = np.array(result.column("probability"))[sites == batch["name"]]
         assert written == pytest.approx(probability)
         assert (batch["theta"], batch["size"]) == (pytest.approx(theta), len(probability))
+
+
+@pytest.mark.parametrize("rule", ["exact", "expansion", "newton", "plugin"])
+def test_padding_to_a_shared_size_changes_nothing(classify, rule):
+    options = f"{NORMALS} --rule {rule}" + ("" if rule == "plugin" else " --prior beta(2,3)")
+    samples = [mixture(size, theta, size) for size, theta in [(87, 0.8), (95, 0.2), (108, 0.5)]]
+    lines = "".join(f"{x.size},{value}\n" for x in samples for value in x)
+    together = classify("site,z\n" + lines, f"{options} --by site")
+    written = np.split(np.array(together.column("probability")), [87, 87 + 95])
+    for x, batch, probability in zip(samples, together.json["batches"], written, strict=True):
+        alone = classify(x, options)
+        assert probability == pytest.approx(alone.column("probability"), abs=1e-9)
+        assert batch["fit"] == pytest.approx(alone.json["fit"])
+        for key in batch.keys() - {"name", "fit"}:
+            assert batch[key] == pytest.approx(alone.json[key]), key
+
+
+def test_many_sizes_take_few_calls(classify, monkeypatch):
+    shapes, exact = [], bayes.classify
+    monkeypatch.setattr(
+        bayes, "classify", lambda z, *args, **kw: shapes.append(z.shape) or exact(z, *args, **kw)
+    )
+    sites = np.repeat(np.arange(200), np.arange(1, 201))
+    classify("site,z\n" + "".join(f"{site},1\n" for site in sites), f"{LOG_RATIO} --by site")
+    assert 0 < len(shapes) < 25
+    assert np.prod(shapes, axis=1).sum() < 1.25 * sites.size
 
 
 def test_batches_that_look_alike_are_pointed_out(classify):
@@ -238,6 +278,7 @@ def test_the_plot_shows_the_data_the_cut_and_the_posterior(classify, kind):
         ("--as ratio --train-prior 0.3", "only with --as probability"),
         ("--g norm(2,1)", "go together"),
         ("--g norm(2,1) --h norm(0,1) --as ratio", "do not go with"),
+        ("--as ratio --rule newton", "needs --g and --h"),
         ("--g nrom(2,1) --h norm(0,1)", "--g: "),
         ("--as ratio --prior 0,1", "not of the form"),
         ("--as ratio --prior 1.5", "--prior: "),

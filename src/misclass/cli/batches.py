@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from misclass.cli.method import Method
+from misclass.cli.method import Method, Sizes
 from misclass.mixture.inputs import Floats
+
+# A batch is padded to less than this many times its size.
+MOST_PADDED = 1.25
 
 
 @dataclass(frozen=True)
@@ -58,51 +61,71 @@ class Outcome:
 def classify_rows(
     rows: Rows, method: Method, level: float, advance: Callable[[float], None]
 ) -> Outcome:
-    """Classify each batch on its own. Batches of one size share one call of the library."""
-    probability, labels = np.empty(rows.values.size), np.empty(rows.values.size, dtype=bool)
+    """Classify each batch on its own. Batches of similar size share one call of the library."""
+    # A log ratio of 0 says nothing about θ, so one spare row of it pads every short batch.
+    spare = rows.values.size
+    padded = np.append(rows.evidence, 0.0) if len(rows.names) > 1 else rows.evidence
+    probability, labels = np.empty(padded.size), np.empty(padded.size, dtype=bool)
     batches: dict[int, Batch] = {}
-    for codes, places in _by_size(rows):
-        evidence = rows.evidence[places]
+    for codes, sizes, places in _stacks(rows, pad=method.calibration is None):
+        evidence, real = padded[places], True if places is np.newaxis else places < spare
         posterior = method.posterior(evidence)
-        result, cuts = method.decide(evidence, posterior)
+        result, cuts = method.decide(evidence, sizes, posterior)
         probability[places], labels[places] = result.probability, result.labels
-        goodness = method.goodness(rows.values[places], posterior)
+        tests = method.goodness(_values(rows, places), evidence, posterior)
         low, high = posterior.theta_interval(level)
-        counts, undefined = result.labels.sum(axis=1), getattr(result, "undefined", None)
+        counts = result.labels.sum(axis=1, where=real)
+        errors = np.abs(result.labels - result.probability).sum(axis=1, where=real)
+        undefined = getattr(result, "undefined", None)
         for i, code in enumerate(codes):
             batches[code] = Batch(
                 name=rows.names[code],
-                size=evidence.shape[1],
+                size=int(sizes[i]),
                 theta=float(result.theta[i]),
                 theta_interval=(float(low[i]), float(high[i])),
                 classified_g=int(counts[i]),
-                expected_errors=float(result.expected_errors[i]),
+                expected_errors=float(errors[i]),
                 cut=float(cuts[i]),
                 undefined=undefined is not None and bool(undefined[i]),
-                fit=_fit(goodness, i, len(rows.names)) if goodness else None,
+                fit=_fit(tests[i], len(rows.names)) if tests else None,
             )
         advance(len(batches) / len(rows.names))
-    return Outcome(probability, labels, [batches[code] for code in sorted(batches)])
+    return Outcome(probability[:spare], labels[:spare], [batches[code] for code in sorted(batches)])
 
 
-def _by_size(rows: Rows) -> Iterator[tuple[list[int], Any]]:
-    """For each size, the batches that have it and an index that stacks their rows."""
+def _stacks(rows: Rows, pad: bool) -> Iterator[tuple[list[int], Sizes, Any]]:
+    """Groups of batches, their sizes, and an index that stacks their rows.
+
+    Beyond a batch's end the index is one past the last row. Without `pad` that never happens.
+    """
     if len(rows.names) == 1:
-        yield [0], np.newaxis
+        yield [0], np.array([rows.values.size]), np.newaxis
         return
     order, sizes = np.argsort(rows.codes, kind="stable"), np.bincount(rows.codes)
-    starts = np.cumsum(sizes) - sizes
-    for size in np.unique(sizes[sizes > 0]):
-        codes = np.flatnonzero(sizes == size)
-        yield codes.tolist(), order[starts[codes, None] + np.arange(size)]
+    starts, order = np.cumsum(sizes) - sizes, np.append(order, order.size)
+    present = np.flatnonzero(sizes)
+    groups = np.log(sizes[present]) // np.log(MOST_PADDED) if pad else sizes[present]
+    for group in np.unique(groups):
+        codes = present[groups == group]
+        steps = np.arange(sizes[codes].max())
+        places = np.where(steps < sizes[codes, None], starts[codes, None] + steps, -1)
+        yield codes.tolist(), sizes[codes], order[places]
 
 
-def _fit(goodness: Any, i: int, batches: int) -> Fit:
+def _values(rows: Rows, places: Any) -> Iterator[Floats]:
+    """Each stacked batch's own values, without padding."""
+    if places is np.newaxis:
+        yield rows.values
+    else:
+        yield from (rows.values[batch[batch < rows.values.size]] for batch in places)
+
+
+def _fit(test: Any, batches: int) -> Fit:
     """Bonferroni's correction keeps a file of many batches from being refused by chance."""
     from misclass.mixture.goodness import MIN_P_VALUE
 
-    p_value, message = float(goodness.p_value[i]), str(goodness.message[i])
-    misfit = bool(goodness.misfit[i]) and p_value * batches < MIN_P_VALUE
-    if goodness.misfit[i] and not misfit:
+    p_value, message = float(test.p_value), str(test.message)
+    misfit = bool(test.misfit) and p_value * batches < MIN_P_VALUE
+    if test.misfit and not misfit:
         message += f" Among {batches:,} batches, that may be chance."
-    return Fit(float(goodness.distance[i]), p_value, misfit, message)
+    return Fit(float(test.distance), p_value, misfit, message)

@@ -2,7 +2,8 @@
 
 import re
 from argparse import Namespace
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from misclass.mixture.population.model import Mixture
 
 # The rest of the library is imported where it is used: log ratios need none of SciPy's slow parts.
+
+Sizes = NDArray[np.intp]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +47,11 @@ class Method:
             evidence, self.calibration, self.prior, costs=self.costs, on_misfit="ignore"
         )
 
-    def decide(self, evidence: Floats, posterior: Any) -> tuple[Any, Floats]:
-        """The chosen rule's result, and its cuts on the scale of the evidence."""
+    def decide(self, evidence: Floats, sizes: Sizes, posterior: Any) -> tuple[Any, Floats]:
+        """The chosen rule's result, and its cuts on the scale of the evidence.
+
+        Each row of `evidence` is a batch, padded with zeros beyond its size.
+        """
         if self.rule == "exact":
             return posterior, posterior.cut
         from misclass.mixture.approximate.expansion import classify_expansion
@@ -56,16 +62,33 @@ class Method:
         if self.rule == "plugin":
             fit = classify_plugin(log_ratio, costs=self.costs)
         else:
-            fit = classify_expansion(log_ratio, self.prior, costs=self.costs)
+            model = self.model if self.rule == "newton" else None
+            theta = _two_newton_steps(log_ratio, sizes, model) if model else None
+            fit = classify_expansion(log_ratio, self.prior, theta, costs=self.costs)
         return fit, (fit.cut - line.intercept) / line.slope if line else fit.cut
 
-    def goodness(self, values: Floats, posterior: Any) -> "Goodness | None":
-        """The test of fit, if there is a model or a reference to test."""
-        if self.model is None:
-            return posterior.goodness if self.calibration else None
-        from misclass.mixture.goodness import goodness_of_fit
+    def goodness(
+        self, values: Iterable[Floats], evidence: Floats, posterior: Any
+    ) -> "list[Goodness]":
+        """Each batch's test of fit, or none without a model or a reference to test."""
+        if not (self.model or self.calibration):
+            return []
+        from misclass.mixture.goodness import Goodness, goodness_of_fit
+        from misclass.mixture.mle import theta_mle
 
-        return goodness_of_fit(values, self.model)
+        if self.model is None:
+            return list(map(Goodness, *astuple(posterior.goodness)))
+        pairs = zip(values, theta_mle(evidence), strict=True)
+        return [goodness_of_fit(x, self.model, theta) for x, theta in pairs]
+
+
+def _two_newton_steps(log_ratio: Floats, sizes: Sizes, model: "Mixture") -> Any:
+    """Section 6's estimate of θ. It starts from Boes's, for the share of ratios above 1."""
+    from misclass.mixture.approximate.estimators import theta_moment, theta_newton
+
+    share = np.count_nonzero(log_ratio > 0, axis=1) / sizes
+    of_g, of_h = map(float, model.tails(0.0))
+    return theta_newton(log_ratio, theta_moment(share[:, None], of_g, of_h))
 
 
 def choose(args: Namespace, notes: list[str]) -> Method:
@@ -100,13 +123,8 @@ def to_evidence(
         # With a reference, the calibration's intercept takes the place of the training prior.
         return scores.from_probability(values, args.train_prior or 0.5)
     except scores.BadValue as error:
-        position, problem = error.position[-1], error.reason
-    except ValueError as error:
-        if not (found := re.match(r"x\[(\d+)\] is [^,]+, (.*)", str(error))):
-            raise
-        position = int(found[1])
-        problem = f"is {found[2]}" if found[2].startswith("not ") else f"is a value {found[2]}"
-    raise table.fault(int(np.flatnonzero(used)[position]), column, problem)
+        row = int(np.flatnonzero(used)[error.position[-1]])
+        raise table.fault(row, column, error.reason) from None
 
 
 def _calibrate(args: Namespace, notes: list[str]) -> "Calibration":

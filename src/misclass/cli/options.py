@@ -23,7 +23,8 @@ def add_classify(parser: ArgumentParser) -> None:
     add("--positive", metavar="LABEL", help="the reference's label for g (default: 1, true or yes)")
 
     add = parser.add_argument_group("the rule").add_argument
-    add("--rule", choices=["exact", "expansion", "plugin"], default="exact", help="default: exact")
+    rules = ["exact", "expansion", "newton", "plugin"]
+    add("--rule", choices=rules, default="exact", help="default: exact")
     add(
         "--prior",
         metavar="PRIOR",
@@ -91,6 +92,9 @@ def check_classify(args: Namespace) -> None:
         ),
         "--reference-score, --reference-label and --positive need --reference": (
             not args.reference and (args.reference_score or args.reference_label or args.positive)
+        ),
+        "--rule newton needs --g and --h, for the moment estimate that it starts from": (
+            args.rule == "newton" and not raw
         ),
         "--rule plugin uses no --prior": args.rule == "plugin" and args.prior,
         "--json and --out - would share standard output": args.json and args.out == "-",
