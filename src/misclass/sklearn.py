@@ -1,11 +1,13 @@
 """A scikit-learn classifier that adapts to each batch's class balance (an optional extra)."""
 
+import warnings
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
+from sklearn.exceptions import NotFittedError
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
@@ -19,6 +21,12 @@ from misclass.mixture.classification import Costs
 from misclass.mixture.goodness import OnMisfit
 from misclass.mixture.inputs import Floats
 
+REFITTED = (
+    "The estimator is fitted already, but a copy of it is fitted afresh on these rows. To keep its "
+    "fit, pass sklearn.frozen.FrozenEstimator(estimator) and rows that it was not trained on. "
+    "To refit without this warning, pass sklearn.base.clone(estimator)."
+)
+
 
 class BatchBayesClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
     """Calibrate a binary classifier, and classify each batch by the Bayes rule for its own θ.
@@ -30,8 +38,9 @@ class BatchBayesClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator): 
     ----------
     estimator
         A classifier or pipeline with `decision_function` or `predict_proba`; logistic regression
-        by default. It is cloned and fitted. To keep one that is fitted already, wrap it in
-        `sklearn.frozen.FrozenEstimator`, and give `fit` rows that it was not trained on.
+        by default. It is cloned and fitted, with a warning if it was fitted already. To keep its
+        fit, wrap it in `sklearn.frozen.FrozenEstimator`, and give `fit` rows that it was not
+        trained on.
     prior
         For θ: a frozen scipy.stats distribution on [0, 1] or a `DiscretePrior`. Uniform by default.
     costs
@@ -80,6 +89,8 @@ class BatchBayesClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator): 
         """Fit the classifier, and calibrate it on out-of-sample scores. `groups` go to `cv`."""
         target = column_or_1d(y, warn=True)
         classes, counts = _two_classes(target)
+        if _is_fitted(self._estimator()) and not _is_fitted(clone(self._estimator())):
+            warnings.warn(REFITTED, UserWarning, stacklevel=2)
         estimator = clone(self._estimator()).fit(X, target)
         if not np.array_equal(estimator.classes_, classes):
             raise ValueError(f"y has the classes {classes}, the estimator {estimator.classes_}")
@@ -97,7 +108,7 @@ class BatchBayesClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator): 
 
     def classify(self, X: Any) -> ReferenceClassification:
         """The batch's whole result: θ and its interval, probabilities, and the test of fit."""
-        check_is_fitted(self)
+        check_is_fitted(self, msg="%(name)s needs fit first, even if its estimator is fitted.")
         score = _score(getattr(self.estimator_, _method(self.estimator_))(X))
         return classify_scores(
             score, self.calibration_, self.prior, costs=self.costs, on_misfit=self.on_misfit
@@ -133,6 +144,14 @@ class BatchBayesClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator): 
         # X goes to the classifier untouched, so whatever that accepts is accepted.
         tags.input_tags = get_tags(self._estimator()).input_tags
         return tags
+
+
+def _is_fitted(estimator: Any) -> bool:
+    try:
+        check_is_fitted(estimator)
+    except NotFittedError:
+        return False
+    return True
 
 
 def _two_classes(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:

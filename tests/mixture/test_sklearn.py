@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy import stats
+from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
@@ -62,6 +63,18 @@ def test_a_frozen_classifier_is_calibrated_and_not_refitted():
     assert (model.calibration_.g == np.sort(scores[y == "sick"])).all()
     with pytest.raises(ValueError, match="y has the classes"):
         model.fit(X, y == "sick")
+
+
+@pytest.mark.parametrize("estimator", [LogisticRegression(), make_pipeline(LinearSVC())])
+def test_refitting_a_fitted_classifier_is_pointed_out(estimator):
+    X, y = sample(4, 0.5, 500)
+    before = estimator.fit(X, y).decision_function(X)
+    model = BatchBayesClassifier(estimator)
+    with pytest.raises(NotFittedError, match="even if its estimator is fitted"):
+        model.predict(X)
+    with pytest.warns(UserWarning, match="FrozenEstimator"):
+        model.fit(*sample(5, 0.5, 100))
+    assert (estimator.decision_function(X) == before).all()
 
 
 def test_a_text_pipeline_with_groups():
