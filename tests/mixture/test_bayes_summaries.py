@@ -117,3 +117,18 @@ def test_expected_errors_match_the_errors_made_when_the_prior_is_true():
     fit = classify(log_ratio, stats.beta(2, 5), costs=(1, 3))
     excess = (fit.labels != from_g).sum(axis=1) - fit.expected_errors
     assert abs(excess.mean()) < 4 * stats.sem(excess) < 0.05
+
+
+@pytest.mark.parametrize("level", [0.5, 0.95, 0.999])
+@pytest.mark.parametrize("width", [0.078, 0.27, 0.5, 0.9])
+@pytest.mark.parametrize("peak", [0, 0.2, 0.5, 1])
+def test_the_interval_holds_its_mass_where_the_density_falls_to_zero(peak, width, level):
+    cut_off = np.sqrt(1 - level) * np.array([peak, peak - 1])
+    interval = classify([0], stats.triang(peak, 0, width)).theta_interval(level)
+    assert interval == pytest.approx(width * np.add([0, 1], cut_off), abs=1e-8)
+
+
+@pytest.mark.parametrize("n", [1, 500])
+def test_the_interval_starts_at_zero_when_nearly_all_the_mass_underflows(n):
+    low, high = classify(np.zeros(n), stats.beta(1e-5, 2)).theta_interval()
+    assert low == 0 < high < 1e-250

@@ -126,7 +126,9 @@ class Profile:
         def newton(at: Floats, which: Index) -> tuple[Floats, Mask]:
             gap = goal[which] - horner(integral[:, which], at)
             step = gap / np.maximum(horner(derivative[:, which], at), 1e-300)
-            return step, (np.abs(step) < 1e-7) | (np.abs(gap) <= 1e-13 * total[which])
+            # Where the density vanishes, a gap of rounding error alone would be a long step.
+            small, reached = np.abs(step) < 1e-7, np.abs(gap) <= 1e-13 * total[which]
+            return np.where(reached & ~small, 0, step), small | reached
 
         position = solve(newton, 2 * goal / total - 1, -1.0, 1.0)
         half = (self.cells.high - self.cells.low)[cell] / 2
@@ -135,6 +137,11 @@ class Profile:
         return at, np.maximum(density, 1e-300)
 
     def _as_theta(self, low: Floats, high: Floats) -> Floats:
+        if not self.broken:
+            # The outermost cells stand for all the mass beyond them, and so go in whole.
+            first, last = self.cells.high[0], self.cells.low[-1]
+            low = np.where(low < first, -np.inf, np.minimum(low, last))
+            high = np.where(high > last, np.inf, np.maximum(high, first))
         # The cells stop short of the window's ends, by a negligible share of the interval.
         width = span(low, high)
         low = np.where(expit(low) < 1e-9 * width, -np.inf, low)
