@@ -162,3 +162,20 @@ def test_the_mle_is_the_root_of_the_score(n, shift, theta):
 def test_the_mle_on_the_boundary_and_with_known_labels():
     rows = [[-1, 0.2, -3], [1, -0.2, 3], [0, 0, 0], [INF, -INF, -INF], [INF] * 3, [-900] * 3]
     np.testing.assert_allclose(theta_mle(rows), [0, 1, 0.5, 1 / 3, 1, 0], rtol=1e-14, atol=0)
+
+
+@pytest.mark.parametrize(
+    ("log_ratio", "points", "weights"),
+    [
+        ([-0.6, 0.6] * 100, [1e-60, 0.9], [1, 1e-20]),
+        ([-0.6, 0.6] * 100, [0, 1e-60, 0.9], [1, 1, 1e-20]),
+        ([-1, 115], [1e-100, 1e-50, 0.5], [1, 1e-20, 1e-90]),
+    ],
+)
+def test_a_point_of_little_weight_decides_a_tiny_probability(log_ratio, points, weights):
+    theta, y = np.array(points)[:, None], np.exp(log_ratio)
+    factors = theta * y + 1 - theta
+    posterior = weights * factors.prod(axis=1)
+    expected = posterior @ (theta * y / factors) / posterior.sum()
+    fit = classify(log_ratio, DiscretePrior(points, weights))
+    np.testing.assert_allclose(fit.probability, expected, rtol=1e-8)

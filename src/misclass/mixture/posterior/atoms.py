@@ -82,8 +82,12 @@ class Atoms:
             rough = summarise(log_ratio)
             guess = rough.both(log_prior + rough.log(logits), logits)
         else:
-            guess = np.zeros((1, len(out), 1))
-        matters = (guess > guess.max(axis=2, keepdims=True) - NEGLIGIBLE).any(axis=0)
+            guess = np.zeros((2, len(out), 1))
+        # For every y, a point's L·Ψ is negligible if a higher point's L dwarfs its own, or if a
+        # lower point's L·Ψ does so at the least y.
+        higher = np.maximum.accumulate(guess[0, :, ::-1], axis=1)[:, ::-1]
+        lower = np.maximum.accumulate(guess[1], axis=1)
+        matters = (guess[0] > higher - NEGLIGIBLE) & (guess[1] > lower - NEGLIGIBLE)
         low = np.where(matters, logits, np.inf).min(axis=1, keepdims=True)
         high = np.where(matters, logits, -np.inf).max(axis=1, keepdims=True)
         kept = matters.any(axis=0)

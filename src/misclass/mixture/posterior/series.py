@@ -16,6 +16,8 @@ from misclass.mixture.posterior.tiles import Ratios, power_sums, scores, tiles
 NEAR = 0.8
 # The bound on each truncation error, well inside the band that counts as a tie.
 TOLERANCE = 3e-13
+# A small probability's relative error counts this much, and so is at most 3e-9.
+RELATIVE = 1e-4
 # Batches that need more terms than this are few, and get them in a second pass.
 USUAL_ORDER = 20
 
@@ -48,8 +50,9 @@ class Series:
         z = distance / self.radius
         ratio = self.largest * z
         shape = z ** self.order[:, None] * ratio / (1 - ratio)
-        if not partial:
-            shape *= _leverage(distance, self.centre)
+        # A node of little weight may decide a tiny probability, which is a multiple of the odds.
+        tilt = RELATIVE * self.centre.rest / np.vecdot(weight, nodes.theta)[:, None] / nodes.odds
+        shape *= np.maximum(tilt, 1 if partial else _leverage(distance, self.centre))
         last = self.sums[self.order - 1, np.arange(len(z))]
         enough: Mask = last * np.vecdot(shape, weight) <= TOLERANCE * (self.order + 1)
         return ~enough
