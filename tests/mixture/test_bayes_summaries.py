@@ -132,3 +132,11 @@ def test_the_interval_holds_its_mass_where_the_density_falls_to_zero(peak, width
 def test_the_interval_starts_at_zero_when_nearly_all_the_mass_underflows(n):
     low, high = classify(np.zeros(n), stats.beta(1e-5, 2)).theta_interval()
     assert low == 0 < high < 1e-250
+
+
+@pytest.mark.parametrize(("a", "false_g"), [(0.01, 1e3), (0.01, 1e6), (1e-4, 1), (1e-6, 9)])
+def test_the_cut_reaches_into_the_tail_of_a_spiky_prior(a, false_g):
+    # Under Beta(a, 1), 1 - E[Ψ(w, θ)] tends to w^-a / sinc(a).
+    cut = np.log((1 + false_g) / np.sinc(a)) / a
+    assert classify([0], stats.beta(a, 1), costs=(false_g, 1)).cut == pytest.approx(cut, rel=1e-9)
+    assert classify([0], stats.beta(1, a), costs=(1, false_g)).cut == pytest.approx(-cut, rel=1e-9)

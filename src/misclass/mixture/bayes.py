@@ -57,6 +57,7 @@ class BayesClassification(Classification):
         """E[Ψ(w, θ) | x] at other log ratios log w, of shape (k,) or (batches, k).
 
         They do not inform θ. At an observed log ratio, this is the observation's probability.
+        At an unobserved one beyond ±550, a Beta parameter below 0.05 makes it approximate.
         """
         values = as_batches(log_ratio)[0]
         batches = np.size(self.theta)

@@ -13,6 +13,8 @@ from misclass.mixture.posterior.points import Points
 from misclass.mixture.posterior.tiles import TILE, Ratios
 
 FARTHEST = 700.0
+# Nodes resolve Ψ up to this log ratio, beyond which only a Beta prior's tail or an end is left.
+TAIL = 500.0
 MOST_TERMS = 1000
 
 
@@ -86,7 +88,22 @@ def find_cut(logits: Floats, weight: Floats, level: Floats) -> Floats:
 
     start = goal - (weight * np.clip(logits, -FARTHEST, FARTHEST)).sum(axis=1)
     cut = solve(newton, np.clip(start, -FARTHEST, FARTHEST), -FARTHEST, FARTHEST)
-    return np.where(np.abs(cut) > FARTHEST - 1, np.copysign(np.inf, cut), cut)
+    far = np.flatnonzero(np.abs(cut) > TAIL)
+    if len(far):
+        side = np.sign(cut[far])
+        towards = logits[far] * side[:, None] + TAIL
+        cut[far] = side * _tail_cut(towards, weight[far], expit(-side * goal[far]))
+    return cut
+
+
+def _tail_cut(logits: Floats, weight: Floats, goal: Floats) -> Floats:
+    """The log w above TAIL at which E[1-Ψ] falls to `goal`, from the logits of Ψ at TAIL.
+
+    Out there it is a power of w: w^-a in the tail of a Beta prior, and a constant for an atom.
+    """
+    rest = weight * expit(-logits)
+    power = np.vecdot(rest, expit(logits)) / rest.sum(axis=1)
+    return np.where(power > 1e-20, TAIL + np.log(rest.sum(axis=1) / goal) / power, np.inf)
 
 
 def hull(logits: Floats, log_weight: Floats, low: Floats, high: Floats) -> tuple[Points, Floats]:
