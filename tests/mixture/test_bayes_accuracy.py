@@ -179,3 +179,19 @@ def test_a_point_of_little_weight_decides_a_tiny_probability(log_ratio, points, 
     expected = posterior @ (theta * y / factors) / posterior.sum()
     fit = classify(log_ratio, DiscretePrior(points, weights))
     np.testing.assert_allclose(fit.probability, expected, rtol=1e-8)
+
+
+def test_a_bin_of_little_weight_decides_a_tiny_probability():
+    edges = np.array([1e-80, 2e-80, 1e-45, 2e-45, 0.4, 0.5])
+    mass = np.array([1, 0, 1e-20, 0, 1e-90])
+    fit = classify([-1, 103], stats.rv_histogram((mass, edges), density=False)())
+    theta, y = (edges[:-1] + edges[1:])[:, None] / 2, np.exp([-1, 103])
+    # To all digits, the second observation's likelihood is linear in θ wherever it counts.
+    expected = mass @ theta * y[1] / (mass @ (theta * y[1] + 1))
+    assert fit.probability[1] == pytest.approx(expected.item(), rel=1e-8, abs=0)
+
+
+@pytest.mark.parametrize("huge", [1e12, 1e20, 1.7e308])
+def test_huge_log_ratios_cancel_exactly_under_a_prior_on_the_two_ends(huge):
+    fit = classify([[huge, huge, 0.3, -huge, -huge], [0.3, 0, 0, 0, 0]], DiscretePrior([0, 1]))
+    np.testing.assert_allclose(fit.probability, 1 / (1 + np.exp(-0.3)), rtol=1e-14)

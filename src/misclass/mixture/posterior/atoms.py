@@ -1,5 +1,6 @@
 """The posterior under a prior on finitely many points."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -65,7 +66,10 @@ class Atoms:
             centre, log_mass = Points(*np.full((2, len(out), 1), 0.5)), np.full(len(out), -np.inf)
         if np.isfinite(self.log_ends).any():
             log_prior = np.column_stack([np.tile(self.log_ends, (len(out), 1)), log_mass])
-            shares, _ = normalise(log_prior + _log_likelihoods(log_ratio, centre))
+            log_likelihood = _log_likelihoods(log_ratio, centre)
+            if not len(self.points):
+                _cancel(log_likelihood, log_ratio)
+            shares, _ = normalise(log_prior + log_likelihood)
             zero, one, inside = shares.astype(float).T[:, :, None]
             out *= inside
             out += one
@@ -80,7 +84,7 @@ class Atoms:
         logits, log_prior = logit(self.points), self.log_weight
         if len(logits) > 1:
             rough = summarise(log_ratio)
-            guess = rough.both(log_prior + rough.log(logits), logits)
+            guess = rough.integrands(log_prior + rough.log(logits), logits)
         else:
             guess = np.zeros((2, len(out), 1))
         # For every y, a point's L·Ψ is negligible if a higher point's L dwarfs its own, or if a
@@ -122,3 +126,12 @@ def _log_likelihoods(log_ratio: Floats, centre: Points) -> NDArray[np.longdouble
         for place, terms in enumerate([np.minimum(-tile, 0), np.minimum(tile, 0), inside]):
             total[rows, place] += terms.sum(axis=1, dtype=np.longdouble)
     return total
+
+
+def _cancel(log_likelihood: NDArray[np.longdouble], log_ratio: Floats) -> None:
+    """Where both ends are so unlikely that rounding hides their difference, sum it exactly."""
+    for row in np.flatnonzero(log_likelihood[:, :2].max(axis=1) < -1e7):
+        if np.isfinite(log_ratio[row]).all():
+            # The scale keeps the partial sums from overflowing.
+            difference = np.clip(math.fsum(log_ratio[row] / 2**64), -1e280, 1e280) * 2**64
+            log_likelihood[row, :2] = np.minimum([-difference, difference], 0)

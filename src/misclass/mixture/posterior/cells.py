@@ -23,6 +23,8 @@ VARIATION, WIDEST = 8.0, 4.0
 # The shares of the posterior by which one cell's prior mass, and its highest terms, may be wrong.
 PRIOR_ERROR, RESOLVED = 1e-13, 1e-9
 MOST_CELLS, MOST_ROUNDS = 200_000, 40
+# Between integrands this far apart in log y, a cell's share rises by at most exp(STEP/2).
+STEP = 20
 FAILURE = (
     "prior cannot be integrated to 1e-10 with these data: its density is unbounded, too rough, or "
     "at odds with its cdf. A Beta, rv_histogram or DiscretePrior has no such limit"
@@ -42,7 +44,10 @@ class Density:
 
     def update(self, log_ratio: Floats, out: Floats) -> Posterior:
         """Write each observation's probability to `out`."""
-        ratios, rough = exponentiate(log_ratio, out), summarise(log_ratio)
+        # Among bins on very different scales, a middle one may decide the probability at y ≈ 1/θ.
+        depth = -int(self.shape.cells.high[0])
+        between = tuple(range(-STEP, depth, STEP)) if depth > STEP / 2 else ()
+        ratios, rough = exponentiate(log_ratio, out), summarise(log_ratio, between)
         cells, low, high = self._locate(rough, np.clip(mle_logit(ratios.y), -REACH, REACH))
         middle, log_prior = (cells.low + cells.high) / 2, self.shape.masses(cells).least
         centre, radius = hull(middle, log_prior + rough.log(middle), low, high)
@@ -65,7 +70,7 @@ class Density:
 
     def _locate(self, rough: Rough, mle: Floats) -> tuple[Cells, Floats, Floats]:
         """Smooth cells that hold all the posterior mass, and each batch's span of them."""
-        peak, floor = rough.log_each(mle), np.full((2, len(mle), 1), -np.inf)
+        peak, floor = rough.log_each(mle), np.full((1, len(mle), 1), -np.inf)
         pending, finished = self.shape.cells, []
         for _ in range(MOST_ROUNDS):
             masses = self.shape.masses(pending)
@@ -98,12 +103,12 @@ class Density:
 
 
 def _bounds(rough: Rough, cells: Cells, mle: Floats, peak: Floats) -> tuple[Floats, Floats]:
-    """Bounds on both log integrands in each cell: the likelihood has a single peak."""
+    """Bounds on the log integrands in each cell: the likelihood has a single peak."""
     edges, index = np.unique([cells.low, cells.high], return_inverse=True)
     ends = rough.log(edges)[:, index.reshape(2, -1)]
     most = np.where((cells.low <= mle) & (mle <= cells.high), peak, -np.inf)
     most = np.maximum(most, ends.max(axis=1))
-    return rough.both(ends.min(axis=1), cells.low), rough.both(most, cells.high)
+    return rough.integrands(ends.min(axis=1), cells.low), rough.integrands(most, cells.high)
 
 
 def _split(cells: Cells, parts: np.ndarray) -> Cells:

@@ -20,6 +20,7 @@ class Rough:
     y: Floats
     counts: Floats
     least: Floats
+    between: tuple[int, ...] = ()
 
     def log(self, logits: Floats) -> Floats:
         """The log likelihood, within 1/2 of the truth plus a constant: (batches, len(logits))."""
@@ -35,15 +36,18 @@ class Rough:
         terms = np.log(self.y + np.exp(-logits)[:, None]) - np.logaddexp(0, -logits)[:, None]
         return (self.counts * terms).sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
 
-    def both(self, log_likelihood: Floats, logits: Floats) -> Floats:
-        """The logs of the two integrands between which all others lie: L, and L·Ψ for the least y.
+    def integrands(self, log_likelihood: Floats, logits: Floats) -> Floats:
+        """The logs of L, and of L·Ψ for the least y and at each log ratio `between`.
 
         A part of the prior that is negligible for the first may decide a tiny probability.
         """
-        return np.stack([log_likelihood, log_likelihood - np.logaddexp(0, -self.least - logits)])
+        tilted = (
+            log_likelihood - np.logaddexp(0, -w - logits) for w in (self.least, *self.between)
+        )
+        return np.stack([log_likelihood, *tilted])
 
 
-def summarise(log_ratio: Floats) -> Rough:
+def summarise(log_ratio: Floats, between: tuple[int, ...] = ()) -> Rough:
     """Share each log ratio between its neighbours on a grid: an error of spacing²/32 at most."""
     batches, n = log_ratio.shape
     least = np.clip(log_ratio.min(axis=1, keepdims=True), -3 * REACH, REACH)
@@ -60,4 +64,4 @@ def summarise(log_ratio: Floats) -> Rough:
         np.add.at(counts[1:], index.ravel(), share)
     table = counts.reshape(batches, size)
     used = np.flatnonzero(table.any(axis=0))
-    return Rough(np.exp(low + spacing * used), table[:, used], least)
+    return Rough(np.exp(low + spacing * used), table[:, used], least, between)
