@@ -173,3 +173,8 @@ def test_containers_agree_and_are_left_alone():
 def test_bad_input_is_named(margins, options, message):
     with pytest.raises(ValueError, match=message):
         estimate_error(margins, **options)
+
+
+@pytest.mark.parametrize(("mean", "flagged"), [(1, False), (8, True), (-8, True)])
+def test_an_estimate_beyond_every_margin_is_called_an_extrapolation(mean, flagged):
+    assert ("extrapolates" in str(estimate_error(normal(40, mean)))) == flagged

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -94,3 +95,36 @@ def test_example_1_with_nearly_equal_coefficients():
     assert conditional_normal([1, 1 - 2.0**-30]).information * 2.0**61 == pytest.approx(1)
     with pytest.raises(ValueError, match="must not all be equal"):
         conditional_normal([2, 2, 2])
+
+
+def test_example_1_with_coefficients_one_bit_apart():
+    law = conditional_normal([3, 3 + 2**-51, 3])
+    assert law.information == pytest.approx(2 * 2.0**-102 / 27, rel=1e-12, abs=0)
+    assert law.weights / 2**51 == pytest.approx([1.5, -3, 1.5], rel=1e-12)
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_example_1_does_not_depend_on_the_scale_of_r(scale):
+    law, scaled = conditional_normal([1, 1, 2]), conditional_normal(scale * np.array([1, 1, 2]))
+    assert scaled.mean(6 * scale, 1) == pytest.approx(law.mean(6, 1))
+    assert scaled.covariance() == pytest.approx(law.covariance())
+
+
+@pytest.mark.parametrize("covariance", [None, 1.0])
+def test_features_that_overflow_are_refused(covariance):
+    with pytest.raises(ValueError, match="overflow"):
+        linear_rule([1e200, 2e200], [0, 1e200], covariance)
+
+
+def test_data_frames_must_agree_on_their_columns():
+    first = pd.DataFrame({"a": [1, 2, 4], "b": [5, 9, 6]})
+    second = pd.DataFrame({"a": [0, 1, 0], "b": [1, 3, 7]})
+    swapped, rule = second[["b", "a"]], linear_rule(first, second)
+    for unnamed in second.to_numpy(), pd.DataFrame(second.to_numpy()):
+        assert rule.score(unnamed) == pytest.approx(rule.score(second))
+    with pytest.raises(ValueError, match=r"second has the columns \['b', 'a'\]"):
+        linear_rule(first, swapped)
+    with pytest.raises(ValueError, match="covariance has the columns"):
+        linear_rule(first, second, swapped.cov())
+    with pytest.raises(ValueError, match="z has the columns"):
+        rule.margins(swapped)

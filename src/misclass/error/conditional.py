@@ -1,5 +1,6 @@
 """Sorum and Buehler's Example 1: a normal mean, estimated given a linear statistic."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,13 +33,13 @@ class ConditionalNormal:
 
     def mean(self, r: float, mu: float) -> Floats:
         """Return E(x | R = r): equation (11)."""
-        c = self.coefficients
+        c, scale = _scaled(self.coefficients)
         r, mu = (checks.scalar(checks.finite(v, name), name) for v, name in ((r, "r"), (mu, "mu")))
-        return np.asarray(mu + c * (r - mu * c.sum()) / (c @ c))
+        return np.asarray(mu + c * (r / scale - mu * c.sum()) / (c @ c))
 
     def covariance(self) -> Floats:
         """Return Cov(x | R), of rank n - 1: equation (12)."""
-        c = self.coefficients
+        c, _ = _scaled(self.coefficients)
         return np.asarray(np.eye(c.size) - np.outer(c, c) / (c @ c))
 
     def bound(self, derivative: ArrayLike = 1.0) -> Any:
@@ -70,8 +71,15 @@ def conditional_normal(coefficients: ArrayLike) -> ConditionalNormal:
     if c.min() == c.max():
         raise ValueError(f"coefficients are all {c[0]}, but must not all be equal")
     # n - b²/d and 1 - bc/d, from deviations, which do not cancel when the c are nearly equal.
-    unit = c / np.abs(c).max()
-    deviations = unit - unit.mean()
+    unit, _ = _scaled(c)
+    deviations = unit - unit[0]
+    deviations -= deviations.mean()
     squares = deviations @ deviations
     weights = 1 / c.size - unit.mean() * deviations / squares
     return ConditionalNormal(c, float(c.size * squares / (unit @ unit)), weights)
+
+
+def _scaled(c: Floats) -> tuple[Floats, float]:
+    """c over a power of two, which rounds nothing and keeps d in range, and that power."""
+    scale = math.ldexp(0.5, math.frexp(np.abs(c).max())[1])
+    return c / scale, scale

@@ -49,10 +49,13 @@ class ErrorEstimate:
         if self.withheld or self.umvu is None or self.umvu_interval is None:
             return f"{first}\nUMVU estimate withheld: {self.withheld}"
         given = "" if self.sigma is None else f" with sigma = {self.sigma:g}"
-        return (
+        text = (
             f"{first}\nUMVU estimate: {self._figures(self.umvu, self.umvu_interval)}\n"
             f"  It assumes normal margins{given} (test of normality: p = {self.normality_p:.2g})"
         )
+        if self.errors in (0, self.size):
+            text += "\n  The margins are all on one side of 0, so it extrapolates an unseen tail"
+        return text
 
     # A prompt or a notebook shows the repr, which must not give away what printing withholds.
     __repr__ = __str__

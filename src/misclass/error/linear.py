@@ -28,11 +28,15 @@ class LinearRule:
         (x̄₁ + x̄₂)/2, which is on the boundary.
     distance
         D, the Mahalanobis distance between the training means.
+    columns
+        The features' names, if the rule was trained on a data frame. A data frame that it scores
+        must have the same ones in the same order.
     """
 
     weights: Floats
     midpoint: Floats
     distance: float
+    columns: tuple[str, ...] | None = None
 
     def score(self, z: ArrayLike) -> Any:
         """Return the signed distance from the boundary, in standard deviations."""
@@ -54,6 +58,7 @@ class LinearRule:
         return special.ndtr(-_sign(population) * self._score(mean, "mean"))
 
     def _score(self, z: ArrayLike, name: str) -> Any:
+        _shared_columns(self.columns, z, name)
         points, p = checks.finite(z, name), self.weights.size
         if p == 1 and points.ndim < 2:
             points = points[..., None]
@@ -84,17 +89,38 @@ def linear_rule(
     >>> print(f"{rule.distance:.1f} {rule.true_error([0.0, 0.0]):.4f}")
     2.0 0.1587
     """
+    columns = _shared_columns(_shared_columns(None, first, "first"), second, "second")
+    _shared_columns(columns, covariance, "covariance")
     first, second = _sample(first, "first"), _sample(second, "second")
     p = first.shape[1]
     if second.shape[1] != p:
         raise ValueError(f"first has {p} features, but second has {second.shape[1]}")
-    matrix = _pooled(first, second) if covariance is None else _given(covariance, p)
-    one, two = first.mean(axis=0), second.mean(axis=0)
-    direction = _solve(matrix, one - two)
-    distance = float(np.sqrt((one - two) @ direction))
+    try:
+        with np.errstate(over="raise"):
+            matrix = _pooled(first, second) if covariance is None else _given(covariance, p)
+            one, two = first.mean(axis=0), second.mean(axis=0)
+            direction = _solve(matrix, one - two)
+            distance = float(np.sqrt((one - two) @ direction))
+    except FloatingPointError:
+        raise ValueError("the features are so large that squares overflow: rescale them") from None
     if distance == 0:
         raise ValueError("first and second have the same mean, so no linear rule separates them")
-    return LinearRule(direction / distance, (one + two) / 2, distance)
+    return LinearRule(direction / distance, (one + two) / 2, distance, columns)
+
+
+def _shared_columns(
+    known: tuple[str, ...] | None, table: object, name: str
+) -> tuple[str, ...] | None:
+    """The names that `known` and a data frame agree on, since features are matched by position."""
+    if not hasattr(table, "columns"):
+        return known
+    columns = tuple(table.columns)
+    # Numbers are only pandas' default labels.
+    if not all(isinstance(column, str) for column in columns):
+        return known
+    if known is not None and columns != known:
+        raise ValueError(f"{name} has the columns {list(columns)}, but must have {list(known)}")
+    return columns
 
 
 def _sign(population: int) -> int:
