@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from misclass.mixture.inputs import BadValue
 from misclass.mixture.population import densities
 from misclass.mixture.population.model import Mixture
 from misclass.mixture.population.parsing import parse_distribution
-from misclass.mixture.scores import BadValue
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,8 @@ import pickle
 import numpy as np
 import pytest
 
-from misclass.mixture.scores import BadValue, from_probability, from_ratio
+from misclass.mixture.inputs import BadValue
+from misclass.mixture.scores import from_probability, from_ratio
 
 
 def test_probabilities_give_back_the_ratio_that_made_them():

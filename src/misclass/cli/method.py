@@ -14,7 +14,7 @@ from misclass.cli.reading import Layout, read_table
 from misclass.cli.table import Table
 from misclass.mixture import bayes
 from misclass.mixture.classification import Costs
-from misclass.mixture.inputs import Floats
+from misclass.mixture.inputs import BadValue, Floats
 from misclass.mixture.priors import DiscretePrior
 
 if TYPE_CHECKING:
@@ -122,7 +122,7 @@ def to_evidence(
             return scores.from_ratio(values)
         # With a reference, the calibration's intercept takes the place of the training prior.
         return scores.from_probability(values, args.train_prior or 0.5)
-    except scores.BadValue as error:
+    except BadValue as error:
         row = int(np.flatnonzero(used)[error.position[-1]])
         raise table.fault(row, column, error.reason) from None
 

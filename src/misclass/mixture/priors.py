@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from misclass.mixture.inputs import Floats, as_batches
+from misclass.mixture.inputs import Floats, as_batches, require
 from misclass.mixture.posterior.atoms import Atoms
 from misclass.mixture.posterior.beta import Beta, beta
 from misclass.mixture.posterior.cells import Density
@@ -41,9 +41,11 @@ class DiscretePrior:
         mass = np.ones(len(theta)) if weights is None else _vector(weights, "weights")
         if len(mass) != len(theta):
             raise ValueError(f"there are {len(theta)} points but {len(mass)} weights")
-        _refuse("points", theta, (theta < 0) | (theta > 1), "outside [0, 1]")
-        _refuse("points", theta, (theta > 0) & (theta < SMALLEST_THETA), "below 1e-100 but not 0")
-        _refuse("weights", mass, (mass < 0) | np.isinf(mass), "negative or infinite")
+        require((theta >= 0) & (theta <= 1), theta, "points", "is outside [0, 1]")
+        require(
+            (theta == 0) | (theta >= SMALLEST_THETA), theta, "points", "is below 1e-100 but not 0"
+        )
+        require((mass >= 0) & np.isfinite(mass), mass, "weights", "is negative or infinite")
         if not mass.any():
             raise ValueError("weights are all 0")
         mass /= mass.max()
@@ -57,11 +59,6 @@ def _vector(values: ArrayLike, name: str) -> Floats:
     if not single:
         raise ValueError(f"{name} must have one dimension, not shape {array.shape}")
     return array[0].copy()  # type: ignore[no-any-return]
-
-
-def _refuse(name: str, values: Floats, bad: Any, why: str) -> None:
-    if bad.any():
-        raise ValueError(f"{name}[{bad.argmax()}] is {values[bad.argmax()]}, which is {why}")
 
 
 def prepare(prior: Any) -> Beta | Density | Atoms:

@@ -1,28 +1,10 @@
 """Ratios and a classifier's probabilities, as the log ratios that the rules take."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.special import logit
 
-from misclass.mixture.inputs import Floats, as_batches
-
-
-class BadValue(ValueError):
-    """One unusable value, with its position, so that a caller can name the row it came from."""
-
-    def __init__(self, name: str, position: tuple[int, ...], value: object, reason: str) -> None:
-        super().__init__(name, position, value, reason)
-        self.name, self.position, self.value, self.reason = name, position, value, reason
-
-    def __str__(self) -> str:
-        return f"{self.name}{list(self.position)} is {self.value!r}, which {self.reason}"
-
-
-def require(valid: NDArray[np.bool_], values: NDArray[np.generic], name: str, reason: str) -> None:
-    """Raise `BadValue` for the first of `values` that is not `valid`."""
-    if not valid.all():
-        position = tuple(map(int, np.unravel_index(np.argmin(valid), valid.shape)))
-        raise BadValue(name, position, values.item(position), reason)
+from misclass.mixture.inputs import Floats, as_batches, require
 
 
 def as_numbers(values: ArrayLike, name: str) -> Floats:

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from misclass.mixture.calibrated.tilt import Bins, pool, profile, tally
-from misclass.mixture.inputs import Floats
-from misclass.mixture.scores import as_numbers, require
+from misclass.mixture.inputs import Floats, require
+from misclass.mixture.scores import as_numbers
 
 # Standardised scores, and slopes per standardised unit, are held within this.
 FAR = 1e6

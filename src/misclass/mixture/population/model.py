@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
-from misclass.mixture.inputs import Floats
+from misclass.mixture.inputs import Floats, require
 from misclass.mixture.population import densities, limits, mesh, ratio_law
 from misclass.mixture.population.axis import lay_out
 from misclass.mixture.population.distributions import Distribution, as_frozen, is_discrete
 from misclass.mixture.population.lattice import enumerate_pair
 from misclass.mixture.population.limits import Limits
 from misclass.mixture.population.parsing import parse_distribution
-from misclass.mixture.scores import BadValue, require
 
 Size = int | tuple[int, ...]
 Seed = np.random.Generator | np.random.SeedSequence | int | None
@@ -68,11 +67,11 @@ class Mixture:
         that is not finite, raises a `BadValue`, the ValueError that holds its position.
         """
         values = _numbers(x, "x")
-        _require(np.isfinite(values), values, "x", "is not a finite number")
+        require(np.isfinite(values), values, "x", "is not a finite number")
         ratio = densities.log_ratio(self.g, self.h, values.ravel()).reshape(values.shape)
         if (undefined := np.isnan(ratio)).any():
             reason = densities.why_undefined(self.g, self.h, values[undefined][0])
-            _require(~undefined, values, "x", reason)
+            require(~undefined, values, "x", reason)
         return ratio[()]
 
     def cdf(self, x: ArrayLike, theta: ArrayLike) -> Any:
@@ -125,7 +124,7 @@ class Mixture:
         [0.0, 0.269435, 0.5]
         """
         share = _numbers(theta, "theta")
-        _require(~((share < 0) | (share > 1)), share, "theta", "is outside [0, 1]")
+        require(~((share < 0) | (share > 1)), share, "theta", "is outside [0, 1]")
         under_g, under_h = self.tails(-special.logit(share))
         return share * under_g + (1 - share) * under_h
 
@@ -186,20 +185,6 @@ class Mixture:
         return ratio_law.ContinuousLaw(axis, mesh.build(axis))
 
 
-class _BadArgument(BadValue):
-    """Its message gives no position for a lone number, and does not say "which" twice."""
-
-    def __str__(self) -> str:
-        return super().__str__().replace("[]", "").replace("which is a value ", "")
-
-
-def _require(valid: NDArray[np.bool_], values: Floats, name: str, reason: str) -> None:
-    try:
-        require(valid, values, name, reason)
-    except BadValue as error:
-        raise _BadArgument(*error.args) from None
-
-
 def _numbers(values: ArrayLike, name: str) -> Floats:
     """Floats of any shape. Unlike a sample, they may be one number, none, or nan."""
     try:
@@ -212,7 +197,7 @@ def _numbers(values: ArrayLike, name: str) -> Floats:
 
 def _shares(theta: ArrayLike) -> Floats:
     share = _numbers(theta, "theta")
-    _require((share >= 0) & (share <= 1), share, "theta", "is outside [0, 1]")
+    require((share >= 0) & (share <= 1), share, "theta", "is outside [0, 1]")
     return share
 
 

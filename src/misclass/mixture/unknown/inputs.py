@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from misclass.mixture.inputs import Floats
+from misclass.mixture.inputs import Floats, require
 from misclass.mixture.population.distributions import as_frozen, parameters
-from misclass.mixture.scores import require
 from misclass.mixture.unknown.families import FAMILIES, Family
 
 # Past these limits float64 cannot place the nodes finely enough, or reach the prior's tail.
