@@ -5,7 +5,8 @@ study: sorum_buehler
 claims:
   - id: sorum_buehler.theorem1
     place: Theorem 1
-    statement: In every row of Table 1, each estimator's variance divided by the conditional Cramér–Rao bound is at least 1.
+    statement: In every row of Table 1, neither estimator's variance is below the conditional Cramér–Rao bound.
+    quantity: smallest ratio of variance to bound
     measurement: cramer_rao
     test: at_least
     printed: 1
@@ -13,7 +14,8 @@ claims:
     expected: reproduced
   - id: sorum_buehler.theorem1.coordinates
     place: Remark after Theorem 1
-    statement: The bound does not depend on the coordinates, so in Example 1 the change from dropping the first observation in place of the last is 0.
+    statement: "The bound does not depend on the coordinates: in Example 1, dropping the first observation in place of the last leaves it unchanged."
+    quantity: largest change
     measurement: example1.coordinates
     test: within
     printed: 0
@@ -23,6 +25,7 @@ claims:
   - id: sorum_buehler.theorem2
     place: Theorem 2
     statement: With no condition on the supports, the variance of a conditionally unbiased estimator is at least the Chapman–Robbins bound (5).
+    quantity: variance
     measurement: theorem2
     test: at_least
     reason: *inequality
@@ -30,7 +33,8 @@ claims:
     error: The Chapman–Robbins bound needs a condition on the supports. Without it, an estimator of zero variance can have a positive bound.
   - id: sorum_buehler.theorem2.corrected
     place: Theorem 2
-    statement: If the support at θ + h must lie within that at θ, a variance divided by the bound is at least 1, in Table 1 and in the counterexample's family.
+    statement: If the support at θ + h must lie within that at θ, the bound holds, in Table 1 and in the counterexample's family.
+    quantity: smallest ratio of variance to bound
     measurement: [theorem2.normal, theorem2.nested]
     test: at_least
     printed: 1
@@ -39,7 +43,8 @@ claims:
 
   - id: sorum_buehler.definition1
     place: Remark after Definition 2
-    statement: A sufficient statistic is conditionally sufficient, so the number of events given which it is not is 0.
+    statement: A sufficient statistic is conditionally sufficient.
+    quantity: number of exceptions
     measurement: definition1
     <<: &never
       test: within
@@ -49,38 +54,44 @@ claims:
     expected: reproduced
   - id: sorum_buehler.definition2
     place: Definition 2
-    statement: Completeness alone, which is all that the definition asks for, gives Theorem 5's conclusion with 0 exceptions.
+    statement: Completeness alone, which is all that the definition asks for, gives Theorem 5's conclusion.
+    quantity: number of exceptions
     measurement: definition2
     <<: *never
     expected: refuted
     error: The definition of a conditionally complete sufficient statistic omits sufficiency. A constant satisfies it, and Theorem 5 then fails.
   - id: sorum_buehler.definition2.corrected
     place: Definition 2
-    statement: Completeness together with conditional sufficiency gives Theorem 5's conclusion with 0 exceptions.
+    statement: Completeness together with conditional sufficiency gives Theorem 5's conclusion.
+    quantity: number of exceptions
     measurement: definition2.corrected
     <<: *never
     expected: reproduced
   - id: sorum_buehler.theorem3
     place: Theorem 3
-    statement: A complete sufficient statistic stays complete given any event, with 0 exceptions.
+    statement: A complete sufficient statistic stays complete given any event.
+    quantity: number of exceptions
     measurement: theorem3
     <<: *never
     expected: reproduced
   - id: sorum_buehler.theorem4
     place: Theorem 4
-    statement: Averaging an estimator given R and a conditionally sufficient statistic keeps its mean and adds no variance, with 0 exceptions.
+    statement: Averaging an estimator given R and a conditionally sufficient statistic keeps its mean and adds no variance.
+    quantity: number of exceptions
     measurement: theorem4
     <<: *never
     expected: reproduced
   - id: sorum_buehler.lemma1
     place: Lemma 1
-    statement: Conditionally unbiased estimators that are based on a conditionally complete sufficient statistic coincide, with 0 exceptions.
+    statement: Conditionally unbiased estimators that are based on a conditionally complete sufficient statistic coincide.
+    quantity: number of exceptions
     measurement: lemma1
     <<: *never
     expected: reproduced
   - id: sorum_buehler.theorem5
     place: Theorem 5
-    statement: Given a statistic that is conditionally both complete and sufficient, whatever is estimable has a unique UMVU estimator based on it, with 0 exceptions.
+    statement: Given a statistic that is conditionally both complete and sufficient, whatever is estimable has a unique UMVU estimator based on it.
+    quantity: number of exceptions
     measurement: theorem5
     <<: *never
     expected: reproduced
@@ -88,6 +99,7 @@ claims:
   - id: sorum_buehler.example1
     place: Example 1
     statement: For R = x₁ + x₂ + 2x₃, the bound on the conditional variance of an estimator of μ is 3.
+    quantity: bound
     measurement: example1.bound
     test: within
     printed: 3
@@ -97,6 +109,7 @@ claims:
   - id: sorum_buehler.example1.eq11
     place: Equation (11)
     statement: Given R, the mean of x₁ is as printed.
+    quantity: mean
     measurement: example1.eq11
     test: within
     margin: 5%
@@ -105,6 +118,7 @@ claims:
   - id: sorum_buehler.example1.eq12
     place: Equation (12)
     statement: Given R, the variance of x₁ and its covariance with x₂ are as printed.
+    quantity: moment
     measurement: [example1.eq12.variance, example1.eq12.covariance]
     test: within
     margin: 0.07
@@ -112,14 +126,16 @@ claims:
     expected: reproduced
   - id: sorum_buehler.example1.eq15
     place: Equations (14) and (15)
-    statement: The formulas apply to any coefficients that are not all equal, so the number of such vectors whose matrix C has no inverse is 0.
+    statement: The formulas apply to any coefficients that are not all equal.
+    quantity: number of vectors for which (12) has no inverse
     measurement: example1.singular
     <<: *never
     expected: refuted
     error: The last coefficient of Example 1 must not be zero, or the matrix that these formulas invert is singular.
   - id: sorum_buehler.example1.eq15.corrected
     place: Equations (14) and (15)
-    statement: If the last coefficient is not zero, (14) is the conditional score and V is n − b²/d, so the largest discrepancy is 0.
+    statement: If the last coefficient is not zero, (14) is the conditional score and V is n − b²/d.
+    quantity: largest discrepancy
     measurement: [example1.eq14, example1.eq15]
     test: within
     printed: 0
@@ -129,6 +145,7 @@ claims:
   - id: sorum_buehler.example1.attained
     place: Example 1
     statement: Given R, the estimator x₁ + x₂ − x₃ has mean μ and a variance equal to the bound.
+    quantity: moment
     measurement: [example1.estimator.mean, example1.estimator.variance]
     test: within
     margin: 10%
@@ -137,6 +154,7 @@ claims:
   - id: sorum_buehler.example1.bias
     place: Example 1
     statement: Given R, the sample average is biased, and the bias is b(r − bμ)/(nd).
+    quantity: bias
     measurement: example1.bias
     test: within
     margin: 10%
@@ -146,6 +164,7 @@ claims:
   - id: sorum_buehler.eq17
     place: Equations (16) and (17)
     statement: In every row of Table 1, the share q of p-variate observations that the rule misclassifies has mean 1 − Φ(C).
+    quantity: mean
     measurement: mean_count
     test: within
     margin: 5%
@@ -154,35 +173,40 @@ claims:
   - id: sorum_buehler.eq18
     place: Equations (18) and (19)
     statement: In one dimension the error rate is as printed, whichever training mean is the larger.
+    quantity: error rate
     measurement: [eq18.above, eq18.below]
     test: within
     margin: 5%
     reason: There is no bias to cover, and the margin excludes the formula's other branch.
     expected: reproduced
   - id: sorum_buehler.no_test_data
-    place: Section 4.2.1
-    statement: Without test data, the number of values of R at which the error rate has a conditionally unbiased estimator is 0.
+    place: Sorum and Buehler's section 4.2.1
+    statement: Without test data, the error rate has no conditionally unbiased estimator.
+    quantity: number of values of R that admit one
     measurement: estimable.untested
     <<: *never
     expected: reproduced
   - id: sorum_buehler.test_data
-    place: Section 4.2.1
-    statement: With one test observation, such an estimator exists at all 4 values of R.
+    place: Sorum and Buehler's section 4.2.1
+    statement: With one test observation, such an estimator always exists.
+    quantity: number of values of R that admit one
     measurement: estimable.tested
     <<: *never
     printed: 4
     expected: reproduced
   - id: sorum_buehler.var_count
-    place: Section 4.2.1
+    place: Sorum and Buehler's section 4.2.1
     statement: In every row of Table 1, the simulated variance of q is that of a binomial proportion.
+    quantity: variance
     measurement: var_count
     test: within
     margin: 10%
     reason: &variance This is the usual margin for a variance, and it tells the two estimators apart in every row.
     expected: reproduced
   - id: sorum_buehler.any_distribution
-    place: Section 4.2.1
-    statement: The bias of q is 0 without normality too, for skewed and for heavy-tailed margins.
+    place: Sorum and Buehler's section 4.2.1
+    statement: The count q is unbiased without normality too, for skewed and for heavy-tailed margins.
+    quantity: bias
     measurement: [right.m80.count.bias, left.m80.count.bias, heavy.m80.count.bias]
     test: within
     printed: 0
@@ -192,6 +216,7 @@ claims:
   - id: sorum_buehler.eq21
     place: Equations (20) and (21)
     statement: In every row of Table 1, the score of the test sample has mean square m.
+    quantity: mean square
     measurement: information
     test: within
     margin: 10%
@@ -199,7 +224,8 @@ claims:
     expected: reproduced
   - id: sorum_buehler.eq23
     place: Equations (22) and (23)
-    statement: The Cramér–Rao bound is f²(C)/m, in one dimension as printed and in more, so the largest discrepancy is 0.
+    statement: The Cramér–Rao bound is f²(C)/m, in one dimension as printed, and in more.
+    quantity: largest relative discrepancy
     measurement: dimensions
     test: within
     printed: 0
@@ -208,7 +234,8 @@ claims:
     expected: reproduced
   - id: sorum_buehler.eq24
     place: Equation (24)
-    statement: In every row of Table 1, the mean square of q less the UMVU estimator is the difference of their variances, as it must be for a conditional expectation.
+    statement: In every row of Table 1, the mean square difference between q and the UMVU estimator is the difference of their variances, as it must be for a conditional expectation.
+    quantity: mean square
     measurement: gain
     test: within
     margin: 10%
@@ -217,6 +244,7 @@ claims:
   - id: sorum_buehler.eq25
     place: Equation (25)
     statement: In every row of Table 1, the UMVU estimator is conditionally unbiased.
+    quantity: mean
     measurement: mean_umvu
     test: within
     margin: 5%
@@ -224,14 +252,16 @@ claims:
     expected: reproduced
   - id: sorum_buehler.eq25.m1
     place: Equation (25)
-    statement: The formula serves for any test sample, so the number of sizes m up to 20 at which it is undefined is 0.
+    statement: The formula serves for any test sample.
+    quantity: number of sizes m up to 20 at which it is undefined
     measurement: eq25.undefined
     <<: *never
     expected: refuted
     error: The estimator's formula divides by zero for a single test observation, where the estimator is the plain count.
   - id: sorum_buehler.eq25.m1.corrected
     place: Equation (25)
-    statement: At m = 1 the UMVU estimator is q and (26) is the variance of q, so the largest discrepancy is 0.
+    statement: At m = 1 the UMVU estimator is q, and (26) is the variance of q.
+    quantity: largest discrepancy
     measurement: eq25.single
     test: within
     printed: 0
@@ -241,6 +271,7 @@ claims:
   - id: sorum_buehler.eq26
     place: Equation (26)
     statement: In every row of Table 1, the simulated variance of the UMVU estimator is as printed.
+    quantity: variance
     measurement: var_umvu
     test: within
     margin: 10%
@@ -248,7 +279,8 @@ claims:
     expected: reproduced
   - id: sorum_buehler.eq26.integral
     place: Equation (26)
-    statement: In every row of Table 1, the printed difference of bivariate normal probabilities equals the integral that we compute, so the largest relative discrepancy is 0.
+    statement: In every row of Table 1, the printed difference of bivariate normal probabilities equals the integral that we compute.
+    quantity: largest relative discrepancy
     measurement: eq26
     test: within
     printed: 0
@@ -256,8 +288,9 @@ claims:
     reason: *rounding
     expected: reproduced
   - id: sorum_buehler.improvement
-    place: Section 4.2.3
-    statement: In every row of Table 1, the variance of the UMVU estimator divided by that of q is at most 1.
+    place: Sorum and Buehler's section 4.2.3
+    statement: In every row of Table 1, the UMVU estimator varies no more than q.
+    quantity: largest ratio of their variances
     measurement: improvement
     test: at_most
     printed: 1
@@ -266,7 +299,8 @@ claims:
 
   - id: sorum_buehler.beyond.unbiased
     place: Beyond the paper
-    statement: For normal margins of unknown variance, the bias of the UMVU estimator is 0.
+    statement: For normal margins of unknown variance, the UMVU estimator is unbiased.
+    quantity: bias
     measurement: [normal.m80.umvu.bias, normal.m320.umvu.bias]
     test: within
     printed: 0
@@ -276,6 +310,7 @@ claims:
   - id: sorum_buehler.beyond.coverage
     place: Beyond the paper
     statement: For normal margins, the noncentral t interval covers the error rate in 95% of test sets.
+    quantity: coverage
     measurement: [normal.m5.umvu.coverage, normal.m80.umvu.coverage]
     test: within
     printed: 0.95
@@ -285,6 +320,7 @@ claims:
   - id: sorum_buehler.beyond.wins
     place: Beyond the paper
     statement: For normal margins, the UMVU estimator's mean squared error is the fraction of the count's that the planning function predicts.
+    quantity: fraction
     measurement: [normal.m20.umvu.mse, normal.m80.umvu.mse]
     test: within
     margin: 15%
@@ -292,7 +328,8 @@ claims:
     expected: reproduced
   - id: sorum_buehler.beyond.loses
     place: Beyond the paper
-    statement: For skewed or heavy-tailed margins and 320 test observations, the UMVU estimator's mean squared error divided by the count's is at least 1.
+    statement: For skewed or heavy-tailed margins and 320 test observations, the UMVU estimator loses to the count.
+    quantity: ratio of its mean squared error to the count's
     measurement: [right.m320.umvu.mse, left.m320.umvu.mse, heavy.m320.umvu.mse]
     test: at_least
     printed: 1
@@ -301,7 +338,7 @@ claims:
 
 untestable:
   - id: sorum_buehler.regularity
-    place: Section 2
+    place: Sorum and Buehler's section 2
     statement: The data can be given smooth coordinates of which R is the last, and their conditional density is regular.
     reason: These are assumptions, and the paper leaves the regularity conditions to a reference.
   - id: sorum_buehler.generality
@@ -309,10 +346,10 @@ untestable:
     statement: The results hold for every model that meets their conditions, and for every estimator.
     reason: A computation can refute such a statement, but can confirm it only for the models tried.
   - id: sorum_buehler.continuous_completeness
-    place: Equations (8) and (9), and Section 4.2.3
+    place: Equations (8) and (9), and their section 4.2.3
     statement: Completeness implies conditional completeness for densities too, and the test sample's mean is conditionally complete.
     reason: It concerns every integrable function. We check the discrete case, and that the resulting estimator is unbiased and nearly meets a lower bound.
   - id: sorum_buehler.practice
-    place: Section 4.2.1
+    place: Sorum and Buehler's section 4.2.1
     statement: Testing a rule on further observations of known origin did not seem to be a widely used method.
     reason: It is a remark on the practice of 1968.

@@ -24,10 +24,11 @@ $I_x$ is the regularised incomplete beta function. The noncentral $t$ distributi
 interval. This is the library's default, and "UMVU" below means it.
 
 We draw << found["normal.m" ~ large ~ ".umvu.mse"].replicates|counted("test set") >> of each size
-from each population. We measure the bias, the mean squared error (MSE) as a multiple of the count's
+from each population; the smaller sets are the start of the larger ones.
+We measure the bias, the mean squared error (MSE) as a multiple of the count's
 exact one, and how often the << design.level|percent >> interval covers the true rate. A win or loss
 is clear when the whole Monte Carlo interval is on one side of 1. The estimator is undefined for
-constant margins, which arose in << evidence.data.constant|counted("set") >>; such a set gets the count.
+constant margins, which <% if evidence.data.constant %>arose in << evidence.data.constant|counted("set") >>\; such a set gets the count<% else %>never arose<% endif %>.
 
 === Normal, skewed and heavy-tailed margins
 

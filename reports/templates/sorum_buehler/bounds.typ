@@ -4,6 +4,9 @@ Theorems 1 and 2 apply two classical inequalities to $g_theta$, the density of t
 We compare each bound with the exact variances of estimators that are known to be conditionally
 unbiased. Nothing in this section is simulated.
 
+Theorem 1's bound is
+$ "Var"(hat(phi) | R) >= (partial phi \/ partial theta)^2 / (E[(partial log g_theta \/ partial theta)^2 | R]). $
+
 << claim_list(["sorum_buehler.theorem1", "sorum_buehler.theorem1.coordinates"]) >>
 
 Theorem 2 replaces the derivative in $theta$ by a finite step $h$, and is offered as free of
@@ -26,8 +29,9 @@ $L$, and it rests on
 $ E_theta [hat(phi) L] = phi(theta + h), quad E_theta [L] = 1. $
 Both expectations run over the support of $g_theta$ only, so they lose whatever mass $g_(theta + h)$
 puts elsewhere. In the example, $y > 1$ is impossible at $theta = 0$, so the estimator is constant.
-Yet $h = 1$ gives $E[L^2] = 0.81 dot 4 \/ 3$, and so a positive bound. The supremum must be
-restricted to steps for which the support of $g_(theta + h)$ lies within that of $g_theta$.
+Yet $h = 1$ gives $E[L^2] = 0.9^2 dot 4 \/ 3 = 1.08$, and so a bound of $1 \/ 0.08 = 12.5$.
+The supremum must be restricted to steps for which the support of $g_(theta + h)$ lies
+within that of $g_theta$.
 <% endcall %>
 
 << claim_list(["sorum_buehler.theorem2.corrected"]) >>

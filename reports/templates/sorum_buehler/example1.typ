@@ -2,8 +2,11 @@
 == Example 1: a normal mean, given a linear statistic <sorum-buehler-example1>
 
 Here $x_1, ..., x_n$ are normal with mean $mu$ and variance 1, and $R = sum c_i x_i$. Write
-$b = sum c_i$ and $d = sum c_i^2$. The paper gives the law of the first $n - 1$ observations given
-$R$, and from it the information $V$ about $mu$. It then takes $R = x_1 + x_2 + 2 x_3$.
+$b = sum c_i$ and $d = sum c_i^2$. Given $R = r$, the paper's (11) and (12) say that the first
+$n - 1$ observations are normal, with
+$ E x_i = mu + (c_i (r - b mu)) / d, quad "Cov"(x_i, x_j) = delta_(i j) - (c_i c_j) / d. $
+Its (14) and (15) invert that covariance matrix, to give the score and the information $V$ about
+$mu$. It then takes $R = x_1 + x_2 + 2 x_3$.
 
 To condition without using those formulas, we draw << settings.replicates|counted("sample") >> with
 $mu = << design.mu >>$ and keep the << found["example1.eq11"].replicates >> whose $R$ is within

@@ -1,6 +1,8 @@
 <% set found, design = evidence.measurements, evidence.data.design %>
 == Example 2: the error rate of a linear rule <sorum-buehler-example2>
 
+=== Why test data are needed
+
 The paper first argues that the training samples alone cannot give a conditionally unbiased estimate
 of the rule's error. Their means are sufficient, so given those means every estimator has the same
 expectation whatever the truth. We check the argument exactly on a discrete rule, which predicts the
@@ -8,13 +10,41 @@ majority of three Bernoulli trials, with $R$ their total.
 
 << claim_list(["sorum_buehler.no_test_data", "sorum_buehler.test_data"]) >>
 
-For the normal example we train rule (16) once, on fixed samples of << design.training|series >>
+=== The rule and the count
+
+Rule (16) sends $z$ to the first population when $w' (z - a) >= 0$. Here $a$ is the midpoint of the
+training means, $w$ is proportional to $Sigma^(-1) (overline(x)_1 - overline(x)_2)$, and
+$w' Sigma w = 1$. Equation (17a) is then $C = w' (a - mu_2)$, where $mu_2$ is the second population's
+true mean.
+
+We train the rule once, on fixed samples of << design.training|series >>
 points in << design.p >> dimensions, with a covariance matrix in which every pair of coordinates is
 correlated. For each row of Table 1 we place the true mean so that (17a) gives that row's $C$, draw
 << settings.replicates|counted("test sample") >> of $m$ raw observations, and apply both estimators.
 The rows share their random numbers, and both estimators are defined in every sample. Variances are
 taken about the true error rate. A claim about every row shows the row whose interval reaches
 farthest from the claimed value, and its $n$ is that row's $m$.
+
+<< claim_list([
+  "sorum_buehler.eq17", "sorum_buehler.eq18", "sorum_buehler.var_count",
+  "sorum_buehler.any_distribution",
+]) >>
+
+=== The Cramér–Rao bound
+
+<< claim_list(["sorum_buehler.eq21", "sorum_buehler.eq23"]) >>
+
+<% call derivation("Any number of dimensions") %>
+The paper derives the bound in one dimension only. In $p$ dimensions, the gradient of $P_2$ in $mu_2$
+is $f(C) w$, and the test sample's information is $m Sigma^(-1)$. Since $w' Sigma w = 1$, the bound
+is $f^2 (C) \/ m$ for every $p$. We check it with numerical gradients for $p$ of
+<< design.dimensions|series >>.
+<% endcall %>
+
+=== The UMVU estimator
+
+The paper's (24) is the chance that the first test observation is misclassified, given the test
+sample's mean. Equation (25) evaluates it.
 
 <% call claim("sorum_buehler.eq25") %>
 $ tilde(phi) = 1 - Phi(hat(C) / sqrt(1 - 1 \/ m)), $
@@ -28,22 +58,17 @@ where $F$ is the bivariate normal distribution function with that correlation.
 
 <% call figure("simulated", alt="Two panels, for the error count and the UMVU estimator. Each shows the simulated variance divided by its formula, against the distance C, for three test-set sizes.") %>
 <% if reproduced("sorum_buehler.eq26", "sorum_buehler.var_count") %>Simulation from raw samples confirms both variances in every row of Table 1.<% else %>The variances of Table 1, by simulation from raw samples.<% endif %>
-Bars are 99.9% Monte Carlo intervals.
+Bars are 99.9% Monte Carlo intervals. The rows share their random numbers, so their errors tend to
+have the same sign.
 <% endcall %>
 
 << claim_list([
-  "sorum_buehler.eq17", "sorum_buehler.eq18", "sorum_buehler.var_count",
-  "sorum_buehler.any_distribution", "sorum_buehler.eq21", "sorum_buehler.eq23",
   "sorum_buehler.eq24", "sorum_buehler.improvement", "sorum_buehler.eq26.integral",
-  "sorum_buehler.eq25.m1", "sorum_buehler.eq25.m1.corrected",
 ]) >>
 
-<% call derivation("One observation, and any number of dimensions") %>
-At $m = 1$ the test sample's mean is the observation itself, so the conditional probability (24) is
-0 or 1, and equals $q$.
+=== A single test observation
 
-The paper derives the Cramér–Rao bound in one dimension only. In $p$ dimensions, write
-$C = a - w' mu_2$, where $w' Sigma w = 1$. The gradient of $P_2$ is $f(C) w$, and the test sample's
-information is $m Sigma^(-1)$. So the bound is $f^2 (C) \/ m$ for every $p$. We checked it with
-numerical gradients for $p$ of << design.dimensions|series >>.
-<% endcall %>
+At $m = 1$, (25) divides by zero. The test sample's mean is then the observation itself, so the
+conditional probability (24) is 0 or 1, and equals $q$.
+
+<< claim_list(["sorum_buehler.eq25.m1", "sorum_buehler.eq25.m1.corrected"]) >>

@@ -1,9 +1,13 @@
 <% set found, design = evidence.measurements, evidence.data.design %>
 == Sufficiency, completeness and the best estimator <sorum-buehler-rao-blackwell>
 
-Section 3 claims that the Rao–Blackwell theory survives conditioning on any statistic $R$. On a
-small sample space that can be checked in full, because every non-empty set of outcomes is the event
-$R = r$ for some $R$. We take two models, three Bernoulli trials and a pair of binomial counts with
+The paper's section 3 claims that the Rao–Blackwell theory survives conditioning on any statistic
+$R$. It calls $T$ _conditionally sufficient_ if $(R, T)$ is sufficient. It calls $T$ _conditionally
+complete_ if, given $R$, the only function of $T$ that has mean 0 for every $theta$ is 0.
+
+When the sample space is small, the theory can be checked in full, because every non-empty set of
+outcomes is the event $R = r$ for some $R$.
+We take two models, three Bernoulli trials and a pair of binomial counts with
 one and two trials, with $theta$ among << design.thetas|series >>. The total $T$ is complete and
 sufficient in both. We go through all << found.events.computed|int >> events in rational arithmetic,
 with no rounding, and count those in which a statement fails.
@@ -25,7 +29,7 @@ without the first count, and the whole sample. They meet the printed definition 
 << claim_list(["sorum_buehler.definition2", "sorum_buehler.definition2.corrected"]) >>
 
 <% call derivation("Why the definition must include sufficiency") %>
-If $T$ is constant, (6) says that its one value has $f(t) = 0$, so $T$ is complete. Theorem 5 would
+A function of a constant $T$ has mean 0 only if it is 0, so such a $T$ is complete. Theorem 5 would
 then make every UMVU estimator a function of $R$ alone. Given $R$, such an estimator is a constant,
 and cannot be unbiased for anything that varies with $theta$. The proof needs sufficiency so that
 $E(hat(phi) | R, T)$ is free of $theta$, and hence an estimator.
