@@ -41,9 +41,8 @@ class Rough:
 
         A part of the prior that is negligible for the first may decide a tiny probability.
         """
-        tilted = (
-            log_likelihood - np.logaddexp(0, -w - logits) for w in (self.least, *self.between)
-        )
+        log_ratios: list[Floats | int] = [self.least, *self.between]
+        tilted = (log_likelihood - np.logaddexp(0, -w - logits) for w in log_ratios)
         return np.stack([log_likelihood, *tilted])
 
 
