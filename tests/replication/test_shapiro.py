@@ -11,7 +11,7 @@ from misclass.mixture.approximate.expansion import LocalShape
 from misclass.replication.ledger import read_ledger
 from misclass.replication.model import Model, ModelSpec
 from misclass.replication.report import style
-from misclass.replication.shapiro import printed
+from misclass.replication.shapiro import bounds, printed
 from misclass.replication.shapiro.classify import classify
 from misclass.replication.shapiro.figures import figures
 from misclass.replication.shapiro.settings import Settings
@@ -114,6 +114,53 @@ def test_an_expansion_that_ignores_the_prior_is_refuted(monkeypatch):
         assert verdicts(f"{id}.corrected", evidence) == {"refuted"}, id
 
 
+def test_the_display_after_lemma_2_is_refuted_without_a_factor(separated, monkeypatch):
+    assert verdicts("lemma2.event", summarise(SMALL, model(), *separated)) == {"reproduced"}
+    monkeypatch.setattr(bounds, "linearised", lambda t, m, w: (1 - t) * m * (w - 7 / 3) + m - t)
+    assert verdicts("lemma2.event", summarise(SMALL, model(), *separated)) == {"refuted"}
+
+
+@pytest.mark.parametrize(
+    ("id", "names"),
+    [
+        ("theorem2.uniform", ["limit"]),
+        ("lemma2", ["lemma2"]),
+        ("lemma2.moments", ["mean", "square"]),
+        ("lemma3.leading", ["leading"]),
+        ("lemma4.correction", ["correction.printed", "correction.corrected"]),
+        ("theorem5.i", ["newton.printed", "newton.corrected"]),
+    ],
+)
+def test_an_error_that_is_larger_by_root_n_is_refuted(separated, id, names):
+    outcomes, limits = separated
+    keys = {f"{n}.gap.{name}": n for n in SMALL.sizes for name in names}
+    slower = outcomes | {key: outcomes[key] * n**0.5 for key, n in keys.items()}
+    assert verdicts(id, summarise(SMALL, model(), outcomes, limits)) == {"reproduced"}
+    assert verdicts(id, summarise(SMALL, model(), slower, limits)) == {"refuted"}
+
+
+def test_the_labels_that_the_printed_coefficient_changes_are_poisson():
+    subject, theta, k = model("expon(0, 6)", "expon(0, 1)", 0.4, "beta(1, 4)"), 0.4, 1.5
+
+    def score_moment(power):
+        def term(x):
+            g, h = np.exp(-x / 6) / 6, np.exp(-x)
+            return (g - h) ** power / (theta * g + (1 - theta) * h) ** (power - 1)
+
+        return integrate.quad(term, 0, 200)[0]
+
+    fisher, a3, prior_slope = score_moment(2), score_moment(3) / 3, -3 / (1 - theta)
+    first, second = k / (2 - 2 * theta) ** 2, 2 * k * (1 - k) / (2 - 2 * theta) ** 3
+    slip = (second / 2 + first * prior_slope - 2 * a3 * first / fisher) / fisher
+    mean = 4 * k * subject.mixture.limits(theta).ratio_density * abs(slip)
+
+    settings = Settings(replicates=1500, chunk=1500, n=2000, larger=[], thinning=1)
+    outcomes = classified(settings, subject)
+    changed = abs(outcomes["2000.count.expansion.printed"] - outcomes["2000.count.exact"])
+    shares = np.bincount(changed)[:3] / len(changed)
+    assert shares == pytest.approx(stats.poisson.pmf(range(3), mean), abs=0.04)
+
+
 def test_the_printed_coefficient_is_the_papers():
     sample = np.random.default_rng(0).normal(-0.5, 2, (1, 30))
     shape = LocalShape.at(sample, np.array([0.4]), stats.beta(2, 6))
@@ -166,11 +213,21 @@ def test_an_atom_at_the_cut_splits_the_samples_and_has_no_variance():
     assert evidence.data["shows"] == ["jumps"]
 
 
+@pytest.mark.parametrize(
+    ("prior", "regular"),
+    [("uniform(0.6, 0.3)", False), ("uniform(0.3, 0.5)", False), ("beta(5000, 1)", True)],
+)
+def test_a_prior_must_surround_theta_to_meet_the_conditions(separated, prior, regular):
+    limits = summarise(SMALL, model(prior=prior), *separated).data["limits"]
+    assert limits["regular"] == regular
+    assert [reason[:2] for reason in limits["failed"]] == ([] if regular else ["A3"])
+
+
 def test_awkward_models_get_evidence_and_figures():
     regular = {
         model("cauchy(3, 1)", "cauchy(0, 1)"): True,
         model("norm(1e6, 3)", "norm(1e6, 1)", 0.9, "beta(0.5, 0.5)"): False,
-        model("norm(1, 1)", prior="uniform(0.6, 0.3)"): True,
+        model("norm(1, 1)", prior="uniform(0.6, 0.3)"): False,
         model("laplace(0.5, 1)", "laplace(0, 1)", 0.1): False,
         model("uniform(0, 2)", "uniform(1, 2)", 0.4): False,
         model("poisson(5)", "poisson(2)"): False,

@@ -126,6 +126,18 @@ claims:
     printed: 1
     reason: *ratio
     expected: reproduced
+  - id: shapiro.lemma2.event
+    place: After Lemma 2
+    statement: >-
+      With the MLE in place of θ's posterior, φₙ is at most 1/2 just when the displayed sum of the
+      quantile's error and the MLE's is at most 0.
+    measurement: event.mismatches
+    models: *regular
+    quantity: number of points that differ
+    test: at_most
+    printed: 0
+    reason: This counts the points of a grid where the events differ, and an identity allows none.
+    expected: reproduced
   - id: shapiro.eq4.1
     place: Equation (4.1)
     statement: The MLE's error is the mean score over the Fisher information, with coefficient +1.
@@ -362,6 +374,18 @@ claims:
     quantity: log-log slope
     test: at_most
     printed: -0.5
+    margin: 0.25
+    reason: *order
+    expected: reproduced
+  - id: shapiro.lemma4.correction
+    place: Proof of Lemma 4
+    statement: >-
+      Either γ₂ is bounded over a range of t, so the expansion is within O(1/n) of its leading term.
+    measurement: [rate.correction.printed, rate.correction.corrected]
+    models: *regular
+    quantity: log-log slope
+    test: at_most
+    printed: -1
     margin: 0.25
     reason: *order
     expected: reproduced

@@ -2,7 +2,7 @@
 
 Shapiro's section 5 approximates the posterior probability $E[Psi(w, theta) | x]$ at a ratio $w$ by $gamma_0 + gamma_2 slash n$, where $gamma_0 = Psi(w, hat(theta))$. Lemma 3 promises an error of order $1 slash n^2$. We take each sample's greatest error against the exact rule, once for $w$ within a factor $e^2$ of $k$, and once for $t$ from $t_0 slash 2$ to $(1 + t_0) slash 2$. The slope is fitted to the median over samples.
 
-Below, $l$ is the log likelihood, primes are derivatives in $theta$ at the MLE, and $a_3 = l''' slash (6 n)$. The paper does not define $b$. We take $b^2 = -l'' slash n$. No other choice mends the formula: doubling $b^2$ would put its first two terms right, but leave the third at a twelfth of its due.
+Below, $l$ is the log likelihood, primes are derivatives in $theta$ at the MLE, and $a_3 = l''' slash (6 n)$. The transcription has $a_(2 m)$ in the last term, which we read as the $a_(3 n)$ that its next line defines. The paper does not define $b$. We take $b^2 = -l'' slash n$. No other choice mends the formula: doubling $b^2$ would put its first two terms right, but leave the third at a twelfth of its due.
 
 <% call claim("shapiro.lemma3") %>
 $ gamma_2 = Psi'' / b^2 + (2 Psi' lambda') / (lambda b^2) + (a_3 Psi') / b^4 $
@@ -30,7 +30,15 @@ $ gamma_2 = Psi'' / (2 b^2) + (Psi' lambda') / (lambda b^2) + (3 a_3 Psi') / b^4
 
 === Agreement with the exact rule
 
-Theorem 4 says that the expansion and the exact rule eventually differ in at most one label. Near the cut, neighbouring probabilities are about $1 slash n$ apart. A wrong $gamma_2$ moves the curve by a multiple of $1 slash n$ too, so it changes a number of labels that does not fall as $n$ grows. That number is small where the error in $gamma_2$ is small, so the printed form is judged on a model chosen to make it large.
+Theorem 4 says that the expansion and the exact rule eventually differ in at most one label. Near the cut, neighbouring probabilities are about $1 slash n$ apart. A wrong $gamma_2$ moves the curve by a multiple of $1 slash n$ too, so it changes a number of labels that does not fall as $n$ grows.
+
+<% call derivation("Why a larger sample does not help") %>
+Let $gamma_2$ be wrong by $epsilon$ at the cut. There $Psi$ has slope $1 slash (4 k)$ in $w$, so the cut moves by $4 k epsilon slash n$. The ratios near $k$ fall as a Poisson process of rate $n tilde(f)(k)$, so the number that the cut passes is in the limit Poisson, with mean
+$ mu = 4 k tilde(f)(k) abs(epsilon). $
+The chance that at most one label differs tends to $e^(-mu) (1 + mu)$, which is below 1 unless $epsilon = 0$.
+<% endcall %>
+
+That limit is close to 1 where $epsilon$ is small, so the printed form is judged on a model chosen to make $epsilon$ large.
 
 << claim("shapiro.theorem4") >>
 << claim_list(["shapiro.theorem4.corrected"]) >>

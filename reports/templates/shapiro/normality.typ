@@ -1,12 +1,12 @@
 == The variance of the share <shapiro-normality>
 
-Theorem 3 describes how $t_n$ varies around $t_0$. Its proof first replaces the posterior by the MLE (Lemma 2), at shares $t = t_0 + u slash sqrt(n)$, where we take $u$ from $-1 slash 4$ to $1 slash 4$. It then writes the errors of the MLE and of the sample quantile as sums over the observations, in (4.1) and (4.2). We test each step by itself, so that a wrong variance can be traced to its source.
+Theorem 3 describes how $t_n$ varies around $t_0$. Its proof first replaces the posterior by the MLE (Lemma 2), at shares $t = t_0 + u slash sqrt(n)$, where we take $u$ from $-1 slash 4$ to $1 slash 4$. It then writes the errors of the MLE and of the sample quantile as sums over the observations, in (4.1) and (4.2). We test each step by itself, so that a wrong variance can be traced to its source. The joint normality of the two errors, which the proof also states, follows from these sums by the central limit theorem.
 
 << claim_list(["shapiro.lemma2", "shapiro.eq4.1", "shapiro.eq4.1.remainder", "shapiro.eq4.1.variance"]) >>
 
 === The sign in (4.2)
 
-We compute both sides of each equation in every sample of the largest size, and regress the left side on the printed sum.
+We compute both sides of each equation in every sample of the largest size, and regress the left side on the printed sum. We read the paper's $I{k - y_i}$ as the indicator of $y_i <= k$. The opposite reading would not give its terms mean zero.
 
 <% call claim("shapiro.eq4.2") %>
 $ & sqrt(n) (W_(n - floor(n t_0)) - k) \ & quad approx 1 / (sqrt(n) tilde(f)(k)) sum_i (bb(1){y_i <= k} - (1 - t_0)) $

@@ -66,8 +66,8 @@ def approximations(ladder: Sequence[Samples], limits: dict[str, Any]) -> dict[st
     }
     found = {"identical": agreement("expansion", "corrected", 0, last)}
     for form in FORMS:
-        levels[f"fixed.{form}"] = partial(gap, f"fixed.{form}")
-        levels[f"ranked.{form}"] = partial(gap, f"ranked.{form}")
+        for name in ("fixed", "ranked", "correction"):
+            levels[f"{name}.{form}"] = partial(gap, f"{name}.{form}")
         levels[f"newton.{form}"] = partial(_newton_gap, form)
         levels[f"lemma4.{form}"] = partial(_distance, form, limits["proportion"])
         for rule in ("expansion", "newton"):

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from misclass.mixture.approximate.curve import Curve
+from misclass.mixture.approximate.curve import Curve, log_odds
 from misclass.mixture.approximate.estimators import score_sums
+from misclass.mixture.inputs import Floats
 from misclass.replication import montecarlo
 from misclass.replication.evidence import Measurement
 
@@ -21,6 +22,23 @@ def domination(theta: float) -> Measurement:
     k = np.arange(1.0, 6.0)
     bound = (theta - reach) ** -k + (1 - theta - reach) ** -k
     return montecarlo.exact((largest**k / bound).max())
+
+
+def linearised(theta: float, mle: Floats, w: Floats) -> Floats:
+    """The sum in the display after Lemma 2, less its factor √n, with w for W_n(u)."""
+    cut = (1 - theta) / theta
+    return (1 - theta) * mle * (w - cut) + cut * (mle - theta)
+
+
+def event_mismatches(theta: float) -> Measurement:
+    """At how many (θ̂, w) on a grid that sum and Ψ(w, θ̂) - 1/2 have opposite signs."""
+    mles = np.linspace(0.01, 0.99, 50)
+    # The ratios come as close as 0.1% to each θ̂'s own cut, from both sides.
+    offsets = np.outer([-1, 1], np.geomspace(1e-3, 10, 25)).ravel()
+    log_ratios = offsets - log_odds(mles)[:, None]
+    below_half = Curve.plain(mles).at(log_ratios) <= 0.5
+    negative = linearised(theta, mles[:, None], np.exp(log_ratios)) <= 0
+    return montecarlo.exact(int(np.count_nonzero(below_half != negative)))
 
 
 def curvature() -> Measurement:

@@ -112,11 +112,13 @@ def _expansions(
     between = np.linspace(limit / 2, (1 + limit) / 2, 21)
     ranked = at_share(log_ratio, between)
     exact_ranked = at_share(fits.exact.probability, between)
-    outcomes = {"gap.leading": _sup(exact_fixed, _leading(fits.expansion).at(fixed))}
+    leading = _leading(fits.expansion)
+    outcomes = {"gap.leading": _sup(exact_fixed, leading.at(fixed))}
     for form, expand in (("printed", printed.expansion), ("corrected", LocalShape.expansion)):
         curve, starred = expand(at_mle), expand(at_newton)
         outcomes[f"gap.fixed.{form}"] = _sup(exact_fixed, curve.at(fixed))
         outcomes[f"gap.ranked.{form}"] = _sup(exact_ranked, curve.at(ranked))
+        outcomes[f"gap.correction.{form}"] = _sup(curve.at(ranked), leading.at(ranked))
         outcomes[f"gap.newton.{form}"] = _sup(starred.at(ranked), curve.at(ranked))
     for rule, shape in (("expansion", at_mle), ("newton", at_newton)):
         outcomes[f"count.{rule}.printed"] = _first_fall(printed.expansion(shape).at(log_ratio))

@@ -19,14 +19,19 @@ from misclass.replication.study import Arrays
 
 BINS = 45
 POINTS = 50
+_A3 = "A3 fails: the prior density is not positive on both sides of the true θ."
 
 
 def summarise(settings: Settings, model: Model, outcomes: Arrays, limits: Evidence) -> Evidence:
     """A model outside the conditions of Theorems 3 to 5 gets only the measurements it can have."""
     ladder = [Samples(n, outcomes) for n in settings.sizes]
-    theory = limits.data
+    theory = _with_prior(limits.data, model)
     found = convergence(ladder, theory) | boes(ladder, theory)
-    found |= {"domination": bounds.domination(model.theta), "curvature": bounds.curvature()}
+    found |= {
+        "domination": bounds.domination(model.theta),
+        "curvature": bounds.curvature(),
+        "event.mismatches": bounds.event_mismatches(model.theta),
+    }
     shown = ladder[0] if theory["regular"] else ladder[-1]
     data = {
         "limits": theory,
@@ -41,6 +46,14 @@ def summarise(settings: Settings, model: Model, outcomes: Arrays, limits: Eviden
         found |= approximations(ladder, theory)
         data |= _series(ladder, theory)
     return Evidence(found, data | {"shows": shows(found, theory["regular"])})
+
+
+def _with_prior(theory: dict[str, Any], model: Model) -> dict[str, Any]:
+    """Add condition A3, on the log scale so that a steep prior does not underflow."""
+    reach = 1e-9 * min(model.theta, 1 - model.theta)
+    if np.isfinite(model.prior.logpdf(model.theta + reach * np.arange(-1, 2))).all():
+        return theory
+    return theory | {"regular": False, "failed": [_A3, *theory["failed"]]}
 
 
 def _tally(samples: Samples) -> dict[str, int]:

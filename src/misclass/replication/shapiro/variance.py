@@ -14,7 +14,7 @@ from misclass.replication.shapiro.statistics import Statistic, statistics
 
 
 def variance(model: Model) -> Evidence:
-    """The model's limits. `regular` says whether it meets the conditions of Theorems 3 to 5."""
+    """The model's limits. `regular` says whether g and h meet A6 and A7. The prior is unused."""
     limits = model.mixture.limits(model.theta)
     regular = bool(limits.ratio_density) and limits.variance is not None
     data = asdict(limits) | {
