@@ -32,7 +32,8 @@ simulation.
 $g$, $h$ and the mixture, $tilde(f)$ the density of $tilde(F)$, and $I$ the Fisher information for
 $theta$. Then $t_0 = 1 - tilde(F)(k)$, and the limiting variances are made of
 $A = tilde(f)(k) \/ theta^2$, $B = t_0 (1 - t_0)$ and $Delta = tilde(H)(k) - tilde(G)(k) > 0$.
-The paper's conditions ask that $log g$ and $log h$ be integrable (A1), that the prior have a
+The paper assumes throughout that $g$ and $h$ differ, and are zero at the same points.
+Its further conditions ask that $log g$ and $log h$ be integrable (A1), that the prior have a
 positive, smooth density near the true $theta$ (A2 to A5), that $y$ be continuously distributed on
 an interval (A6), and that $tilde(f)$ be continuous and positive near $k$ (A7).
 

@@ -13,7 +13,7 @@ $ e_(i, j) &= e_(i - 1, j) + y_i e_(i - 1, j - 1), \
   r_(i - 1, j) &= r_(i, j) + y_i r_(i, j + 1). $
 The probability that observation $i$ is from $g$ is then
 $ y_i / r_(0, 0) sum_j e_(i - 1, j) r_(i, j + 1). $
-Each of the three formulas takes about $n^2$ operations in all.
+Each of the three formulas takes about $n^2$ operations in all. With the comparisons that give $t_n$ the total is $3 n^2 + 7 n - 1$, which is below $4 n^2$ from $n = 7$ on.
 <% endcall %>
 
 We run this recursion in exact fractions and count its operations, so the verdict does not depend on a machine's speed. Both methods take the $m_j$ as given. The library goes another way, by an integral over $theta$, and the two check each other.

@@ -9,7 +9,7 @@ $ exp(-2 M f n^(1 - delta - nu)). $
 The proof prints this without $f$. That is right for its variables, which are the gaps rescaled to rate 1. For the gaps themselves the factor is needed, and it does not alter the limit.
 <% endcall %>
 
-We sort << settings.replicates|counted("sample") >> at each of the sizes << data.sizes|series >>, and carry each to an exponential, a normal and a uniform law by its quantile function. We take $t_0 = << data.t0 >>$, $nu = << data.nu >>$, $M = << data.m >>$ and $delta = << data.delta >>$, which keep the chance away from 0 and 1, where a wrong constant would not show.
+We sort << settings.replicates|counted("sample") >> at each of the sizes << data.sizes|series >>, and carry each to an exponential, a normal and a uniform law by its quantile function. None is left out. We take $t_0 = << data.t0 >>$, $nu = << data.nu >>$, $M = << data.m >>$ and $delta = << data.delta >>$, which keep the chance away from 0 and 1, where a wrong constant would not show.
 
 << claim("shapiro.lemma5") >>
 << claim_list(["shapiro.lemma5.proof", "shapiro.lemma5.limit"]) >>

@@ -5,7 +5,7 @@ The paper ends with a sketch. Let the sample come from $theta f_alpha + (1 - the
 
 === One cut
 
-The library's rule averages functions that fall with $x$, so it could not fail to make one cut. We therefore judge the statement on a sum over all labellings, which assumes nothing of the kind. With conjugate priors each labelling's weight has a closed form, and the chance that $alpha < beta$ is a normal or a beta probability. Each family has << settings.replicates|counted("sample") >> of size << settings.enumerated >>, with a Beta(2, 5) prior for $theta$.
+The library's rule averages functions that fall with $x$, so it could not fail to make one cut. We therefore judge the statement on a sum over all labellings, which assumes nothing of the kind. With conjugate priors each labelling's weight has a closed form, and the chance that $alpha < beta$ is a normal or a beta probability. Each family has << settings.replicates|counted("sample") >> of size << settings.enumerated >>, with a Beta(2, 5) prior for $theta$. The library, which is slow on so wide a posterior, is compared with the sum on << evidence.measurements["cut.library"].replicates|counted("sample") >> in all.
 
 << claim("shapiro.unknown.cut") >>
 << claim_list(["shapiro.unknown.cut.unordered", "shapiro.unknown.cut.library"]) >>
@@ -38,5 +38,5 @@ Left: bars are 99.9% intervals, and lines are what the limiting variance predict
 << claim_list(["shapiro.unknown.rate", "shapiro.unknown.normality"]) >>
 
 <% if not ran("shapiro.unknown.normality") %>
-A bound on the distance from normality needs << settings.normality_replicates|counted("replicate") >> or more, as in `workflow/full.yaml`, so this run does not judge it.
+A bound on the distance from normality needs << settings.normality_replicates|counted("replicate") >> or more, as in `workflow/full.yaml`, so this run does not judge it. That is also the only claim that tests our limiting variance, which << see("limits") >> shows here without a verdict.
 <% endif %>
