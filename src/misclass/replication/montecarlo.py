@@ -61,7 +61,7 @@ def proportion(count: int, replicates: int) -> Measurement:
 def median(values: ArrayLike) -> Measurement:
     """The median, with the distribution-free interval between two order statistics."""
     x = np.sort(np.asarray(values, dtype=float))
-    if x.size < FEWEST:
+    if x.size < FEWEST or np.isnan(x[-1]):
         return estimate(float(np.median(x)) if x.size else math.nan, math.inf, x.size)
     rank = int(special.bdtrik(TAIL, x.size, 0.5))
     low, high = float(x[rank]), float(x[-1 - rank])
