@@ -30,6 +30,7 @@ def checked(changes):
         ({"studies": {"shapiro": {"replicate": 5}}}, "studies.shapiro.replicate = 5: unknown key"),
         ({"studies": {"fisher": {}}}, "studies.fisher = {}: unknown study"),
         ({"studies": ["shapiro"]}, "studies = ['shapiro']"),
+        ({"studies": []}, "studies = []"),
         ({"table1": 5}, "table1 = 5: should hold keys and values"),
         ({"table1": {"c": [True]}}, "table1.c[0] = True"),
         (small(replicates="1.25e1"), "studies.shapiro.replicates = "),
@@ -38,6 +39,9 @@ def checked(changes):
         ({"table1": {"c": [1, 1.0]}}, "table1.c = [1, 1.0]: should not repeat"),
         ({"table1": {"c": [float("nan")]}}, "table1.c[0] = nan"),
         (small(replicates=0), "studies.shapiro.replicates = 0"),
+        (small(replicates=10**400), "studies.shapiro.replicates = 1000"),
+        (small([MODEL | {"name": "a\bc"}]), r"models[0].name = 'a\x08c': should be one line"),
+        (small([MODEL | {"name": " "}]), "models[0].name = ' '"),
         (small([MODEL | {"theta": 1}]), "models[0].theta = 1"),
         (small([{"name": "a", "g": "norm()", "theta": 0.5}]), "models[0].h is missing"),
         (small([MODEL | {"name": n} for n in range(33)]), "at most 32 items"),
@@ -56,7 +60,15 @@ def test_a_fault_is_named_by_key_and_value(changes, message):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("a: [", "not valid YAML"), ("- 1", "keys and values"), (None, "cannot")]
+    ("text", "message"),
+    [
+        ("a: [", "not valid YAML"),
+        ("- 1", "keys and values"),
+        (None, "cannot"),
+        ("seed: 2001-13-45", "month"),
+        ("studies: {theory: null}\nseed: 1\nstudies: {}", "key studies on line 3 repeats line 1"),
+        ("models:\n- g: norm\n  g: expon", "key g on line 3 repeats line 2"),
+    ],
 )
 def test_a_file_that_is_no_config_is_named(tmp_path, text, message):
     if text:
@@ -64,6 +76,11 @@ def test_a_file_that_is_no_config_is_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message) as error:
         read_yaml(tmp_path / "mine.yaml")
     assert "mine.yaml" in str(error.value)
+
+
+def test_a_key_may_override_one_that_is_merged_in(tmp_path):
+    (tmp_path / "mine.yaml").write_text("a: &a {x: 1, y: 2}\nb: &b {<<: *a, x: 3}\nc: {<<: *b}")
+    assert read_yaml(tmp_path / "mine.yaml")["c"] == {"x": 3, "y": 2}
 
 
 def test_the_text_that_snakemake_and_yaml_hand_over_is_coerced():

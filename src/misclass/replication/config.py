@@ -73,7 +73,7 @@ def merge(defaults: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
 
 def parse_config(content: Mapping[str, Any]) -> Config:
     """Check and coerce a whole config, or raise an ``InputError`` that names the key."""
-    studies = content.get("studies") or {}
+    studies = {} if content.get("studies") is None else content["studies"]
     if isinstance(studies, Mapping):
         blocks = {name: _parse_study(str(name), block) for name, block in studies.items()}
         studies = {name: block for name, block in blocks.items() if block is not None}

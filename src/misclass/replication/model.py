@@ -1,10 +1,11 @@
 """A model of the config, as the studies see it."""
 
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from misclass.replication.study import Frozen
 
@@ -12,10 +13,20 @@ if TYPE_CHECKING:
     from misclass.mixture.population.model import Mixture
 
 
+def _legible(name: str) -> str:
+    # A name goes into the figures, and SVG cannot hold a control character.
+    if name.isspace() or any(unicodedata.category(letter) == "Cc" for letter in name):
+        raise ValueError("should be one line of visible text")
+    return name
+
+
+Name = Annotated[str, Field(min_length=1, max_length=60, coerce_numbers_to_str=True)]
+
+
 class ModelSpec(Frozen):
     """An entry of ``models``: samples come from ``theta * g + (1 - theta) * h``."""
 
-    name: Annotated[str, Field(min_length=1, max_length=60, coerce_numbers_to_str=True)]
+    name: Annotated[Name, AfterValidator(_legible)]
     g: str
     h: str
     theta: Annotated[float, Field(gt=0, lt=1)]

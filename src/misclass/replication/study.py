@@ -22,7 +22,8 @@ def _number(value: object) -> object:
 
 Integer = Annotated[int, BeforeValidator(_number)]
 Real = Annotated[float, BeforeValidator(_number)]
-Size = Annotated[Integer, Field(ge=1)]
+# The upper bound keeps sizes exact as floats, and estimates of their cost finite.
+Size = Annotated[Integer, Field(ge=1, le=10**15)]
 
 
 class Frozen(BaseModel):
