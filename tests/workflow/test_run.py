@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import subprocess
 import sys
@@ -70,6 +71,15 @@ def test_plain_snakemake_agrees_that_nothing_is_left_and_loads_no_scipy(finished
     assert b"Nothing to be done" in result.stderr
     assert b"misclass.replication.planning.session" in result.stderr
     assert not re.search(rb"\| +(scipy|matplotlib|pandas)\b", result.stderr)
+
+
+def test_the_config_is_read_once_so_it_may_be_a_pipe_in_any_encoding_of_yaml(finished):
+    reader, writer = os.pipe()
+    os.write(writer, (finished.folder / "mine.yaml").read_text().encode("utf-16"))
+    os.close(writer)
+    run = finished.replicate("--config", f"/dev/fd/{reader}", pass_fds=[reader])
+    os.close(reader)
+    assert "Nothing to be done" in run.stdout
 
 
 def test_a_changed_published_value_fails_the_gate_after_the_report(finished):

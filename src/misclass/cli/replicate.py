@@ -4,11 +4,12 @@ import argparse
 import os
 import sys
 from contextlib import chdir, nullcontext
+from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from misclass.replication.artifacts import GATE, HTML, PDF
+from misclass.replication.artifacts import GATE, HTML, PDF, write
 from misclass.replication.progress import brief_log
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -39,11 +40,12 @@ def run(args: argparse.Namespace) -> int:
         raise ValueError('--slurm needs the slurm extra: in a checkout, pip install ".[slurm]"')
     out = args.out.resolve()
     changes = [ROOT / "workflow/full.yaml"] if args.full else []
-    changes = _checked(changes + ([args.config.resolve()] if args.config else []))
+    changes += [args.config] if args.config else []
+    config = _checked(changes)
     _make_folder(out)
     # Snakemake cannot start without a cache, whose default place in the home may be read-only.
     os.environ["XDG_CACHE_HOME"] = str(out / ".snakemake/cache")
-    command: list[object] = ["--configfile", *changes] if changes else []
+    command: list[object] = ["--configfile", _snapshot(config, out)] if changes else []
     command += ["--workflow-profile", ROOT / "workflow/profiles/default", "--cores", args.cores]
     if args.slurm:
         command += ["--profile", ROOT / "workflow/profiles/slurm"]
@@ -61,18 +63,30 @@ def run(args: argparse.Namespace) -> int:
     return status
 
 
-def _checked(files: list[Path]) -> list[Path]:
-    """Refuse a bad config before anything is written, and drop files that change nothing."""
+def _checked(files: list[Path]) -> bytes:
+    """The defaults with these changes, as YAML. A bad config is refused before any write."""
+    import yaml
+
     from misclass.replication.config import merge, parse_config
     from misclass.replication.documents import read_yaml
     from misclass.replication.planning.plan import Plan
 
     config = read_yaml(ROOT / "config.yaml")
-    changes = {file: read_yaml(file) for file in files}
-    for change in changes.values():
-        config = merge(config, change)
+    for file in files:
+        config = merge(config, read_yaml(file))
     Plan(parse_config(config)).check_size()
-    return [file for file, change in changes.items() if change]
+    return yaml.safe_dump(config, sort_keys=False).encode()
+
+
+def _snapshot(config: bytes, out: Path) -> Path:
+    """A copy for Snakemake, which reads it again in every job on a cluster.
+
+    The user's own file may be a pipe, be edited meanwhile, or lie where no other node sees it. The
+    copy is named by its content, so that a second run cannot change a live one's.
+    """
+    path = out / f".snakemake/configs/{sha256(config).hexdigest()[:16]}.yaml"
+    write(path, config)
+    return path
 
 
 def _make_folder(out: Path) -> None:
