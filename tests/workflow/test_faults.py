@@ -14,6 +14,11 @@ def read_until(process, words):
     assert any(words in line for line in process.stdout), f"the run ended before {words!r}"
 
 
+def heed_ctrl_c():
+    """Tests that a shell runs in the background inherit an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def test_a_run_that_is_killed_and_interrupted_elsewhere_ends_the_same(small_run, tmp_path):
     project = Project.create(tmp_path / "un été" / "l'autre dossier", small_run.folder)
     project.configure(SMALL)
@@ -33,7 +38,7 @@ def test_a_run_that_is_killed_and_interrupted_elsewhere_ends_the_same(small_run,
     out = project.folder / "les résultats"
     (out / "results/.table1.csv.1.misclass-partial").write_text("m,c,var_")
 
-    with project.start(*options, start_new_session=True) as process:
+    with project.start(*options, start_new_session=True, preexec_fn=heed_ctrl_c) as process:
         read_until(process, "done")
         os.killpg(process.pid, signal.SIGINT)
         output = process.stdout.read()
