@@ -161,6 +161,7 @@ def test_containers_agree_and_are_left_alone():
         ([], {}, "margins is empty"),
         ([[1, 2]], {}, r"shape \(m,\)"),
         (["a"], {}, "real numbers"),
+        (np.array(["2020-01-01"], "datetime64[D]"), {}, "holds dates"),
         ([True, False], {}, "signed scores"),
         ([1], {"sigma": 0}, "sigma is 0.0, but must be positive"),
         ([1], {"sigma": -1}, "sigma is -1.0"),

@@ -133,6 +133,7 @@ class Inconsistent(stats.rv_continuous):
         (lambda: classify([[1], [1, 2]]), "rows of equal length"),
         (lambda: classify(["a"]), "must be real numbers"),
         (lambda: classify([1j]), "must be real numbers"),
+        (lambda: classify(np.array([1], "timedelta64[s]")), "holds durations"),
         (lambda: classify([1], stats.norm()), r"within \[0, 1\].*inf"),
         (lambda: classify([1], stats.beta(2, 2, scale=2)), r"support is \[0.0, 2.0\]"),
         (lambda: classify([1], stats.beta(-1, 2)), "invalid parameters"),

@@ -22,9 +22,10 @@ def imported_by(layer):
     return {".".join(name[: 2 if name[0] == "misclass" else 1]) for name in names}
 
 
-@pytest.mark.parametrize("layer", ["mixture", "error"])
+@pytest.mark.parametrize("layer", ["floats", "mixture", "error"])
 def test_the_libraries_use_only_numpy_and_scipy(layer):
-    allowed = {"numpy", "scipy", f"misclass.{layer}", *sys.stdlib_module_names} - INPUT_AND_OUTPUT
+    ours = {"misclass.floats", f"misclass.{layer}"}
+    allowed = {"numpy", "scipy", *ours, *sys.stdlib_module_names} - INPUT_AND_OUTPUT
     assert imported_by(layer) - allowed == set()
 
 

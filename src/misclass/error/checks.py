@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from misclass.floats import as_floats
+
 Floats = NDArray[np.float64]
 
 
@@ -17,14 +19,9 @@ def require(holds: ArrayLike, values: Floats, name: str, fault: str = "") -> Non
 
 def reals(values: ArrayLike, name: str) -> Floats:
     """Return `values` as float64, with no NaN. The result must not be written to."""
-    try:
-        if np.iscomplexobj(values):
-            raise TypeError("it holds complex ones")
-        array: Floats = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise ValueError(f"{name} must be real numbers: {error}") from None
+    array = as_floats(values, name)
     require(~np.isnan(array), array, name)
-    return np.asarray(array)
+    return array
 
 
 def finite(values: ArrayLike, name: str) -> Floats:

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from misclass.floats import as_floats
+
 Floats = NDArray[np.float64]
 
 
@@ -32,14 +34,7 @@ def as_batches(values: ArrayLike, name: str = "log_ratio") -> tuple[Floats, bool
 
     The result may be a view of the input, and must not be written to.
     """
-    if np.ma.is_masked(values):
-        values = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
-    try:
-        if np.iscomplexobj(values):
-            raise TypeError("it holds complex ones")
-        array = np.asarray(values, dtype=float)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise ValueError(f"{name} must be real numbers in rows of equal length: {error}") from None
+    array = as_floats(values, name)
     if array.ndim not in (1, 2):
         raise ValueError(f"{name} must have shape (n,) or (batches, n), not {array.shape}")
     if array.size == 0:

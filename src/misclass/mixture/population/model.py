@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
+from misclass.floats import as_floats
 from misclass.mixture.inputs import Floats, require
 from misclass.mixture.population import densities, limits, mesh, ratio_law
 from misclass.mixture.population.axis import lay_out
@@ -66,7 +67,7 @@ class Mixture:
         It is ±inf where only one of g and h allows the value. A value that neither allows, or
         that is not finite, raises a `BadValue`, the ValueError that holds its position.
         """
-        values = _numbers(x, "x")
+        values = as_floats(x, "x")
         require(np.isfinite(values), values, "x", "is not a finite number")
         ratio = densities.log_ratio(self.g, self.h, values.ravel()).reshape(values.shape)
         if (undefined := np.isnan(ratio)).any():
@@ -76,7 +77,7 @@ class Mixture:
 
     def cdf(self, x: ArrayLike, theta: ArrayLike) -> Any:
         """F(x | θ) = θG(x) + (1 - θ)H(x). The arguments broadcast."""
-        values, share = _numbers(x, "x"), _shares(theta)
+        values, share = as_floats(x, "x"), _shares(theta)
         return share * self.g.cdf(values) + (1 - share) * self.h.cdf(values)
 
     def sample(self, theta: ArrayLike, size: Size, *, rng: Seed = None) -> Floats:
@@ -110,7 +111,7 @@ class Mixture:
 
         These are the power and the size of the likelihood ratio test. A nan stays nan.
         """
-        under_g, under_h = ratio_law.tails(self._law, _numbers(cut, "cut"))
+        under_g, under_h = ratio_law.tails(self._law, as_floats(cut, "cut"))
         return under_g, under_h
 
     def proportion(self, theta: ArrayLike) -> Any:
@@ -123,7 +124,7 @@ class Mixture:
         >>> Mixture("norm(2, 1)", "norm(0, 1)").proportion([0, 0.3, 0.5]).round(6).tolist()
         [0.0, 0.269435, 0.5]
         """
-        share = _numbers(theta, "theta")
+        share = as_floats(theta, "theta")
         require(~((share < 0) | (share > 1)), share, "theta", "is outside [0, 1]")
         under_g, under_h = self.tails(-special.logit(share))
         return share * under_g + (1 - share) * under_h
@@ -185,24 +186,14 @@ class Mixture:
         return ratio_law.ContinuousLaw(axis, mesh.build(axis))
 
 
-def _numbers(values: ArrayLike, name: str) -> Floats:
-    """Floats of any shape. Unlike a sample, they may be one number, none, or nan."""
-    try:
-        if np.iscomplexobj(values):
-            raise TypeError("it holds complex ones")
-        return np.asarray(np.ma.filled(np.ma.asarray(values, dtype=float), np.nan))
-    except (TypeError, ValueError, OverflowError) as error:
-        raise ValueError(f"{name} must be real numbers: {error}") from None
-
-
 def _shares(theta: ArrayLike) -> Floats:
-    share = _numbers(theta, "theta")
+    share = as_floats(theta, "theta")
     require((share >= 0) & (share <= 1), share, "theta", "is outside [0, 1]")
     return share
 
 
 def _interior(theta: float) -> float:
-    share = _numbers(theta, "theta")
+    share = as_floats(theta, "theta")
     if share.ndim or not 0 < share < 1:
         raise ValueError(f"theta must be one number strictly between 0 and 1, not {theta!r}")
     return float(share)
