@@ -47,7 +47,7 @@ def main():
     print("|---|---|---|---|---|---|")
     for part in [args.part] if args.part else MODELS:
         for name, draw in MODELS[part].items():
-            for theta in (0.05, 0.4):
+            for theta in (0, 0.01, 0.05, 0.4):
                 rng = np.random.default_rng([round(100 * theta), *name.encode()])
                 runs = [replicate(draw, theta, args.reference, rng) for _ in range(args.replicates)]
                 covered, width, misfit = np.mean(runs, axis=0)

@@ -66,6 +66,17 @@ def test_the_interval_covers_where_a_fixed_calibration_would_not():
     assert narrow < 0.7 * 300
 
 
+@pytest.mark.parametrize("theta", [0, 1])
+def test_the_interval_reaches_a_boundary_that_the_shortest_would_miss(theta):
+    rng, covered, shortest = np.random.default_rng(12), 0, 0
+    for _ in range(100):
+        scores, labels, batch = draw(rng, 1, theta, 5000)
+        fit = classify_scores(batch, calibrate(scores, labels), on_misfit="ignore")
+        covered += theta in fit.theta_interval()
+        shortest += theta in fit._batches[0].posterior.interval(0.95)
+    assert shortest < 95 <= covered
+
+
 @pytest.mark.parametrize(("unit", "origin"), [(1e-200, 0), (1e300, 0), (1, 1e6), (-3, 5)])
 def test_the_scale_and_direction_of_the_score_do_not_matter(unit, origin):
     scores, labels, batch = draw(np.random.default_rng(5))

@@ -46,6 +46,14 @@ class GridPosterior:
         best = np.lexsort((lows, np.round(highs - lows, 14)))[0]
         return float(lows[best]), float(highs[best])
 
+    def plausible_ends(self, ratio: float) -> list[float]:
+        """Those of 0 and 1 at which the density is above `ratio` times its peak."""
+        width = self.right - self.left
+        density = np.divide(self.mass, width, out=np.zeros_like(width), where=width > 0)
+        high = density > ratio * density.max()
+        held = {0.0: self.left[0] == 0 and high[0], 1.0: self.right[-1] == 1 and high[-1]}
+        return [end for end in held if held[end]]
+
     def _reaches(self, level: float) -> Floats:
         """The starts and ends of the intervals of mass `level` that start on a cell's left edge."""
         cumulative = self.mass.cumsum()

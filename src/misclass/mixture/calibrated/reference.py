@@ -32,6 +32,12 @@ class _Batch:
         with np.errstate(over="ignore"):
             return expit(np.interp(z, self.z, self.log_odds))
 
+    def interval(self, level: float) -> tuple[float, float]:
+        # With weak separation and 50 reference rows a class, the shortest 95% interval alone holds
+        # a true θ of 0 only 90% of the time. So ruling out an end takes stronger evidence.
+        held = [*self.posterior.interval(level), *self.posterior.plausible_ends(1 - level)]
+        return min(held), max(held)
+
     def cut(self, level: float) -> float:
         return float(np.interp(logit(level), self.log_odds, self.z, left=-np.inf, right=np.inf))
 
@@ -55,8 +61,12 @@ class ReferenceClassification(Classification):
     _batches: list[_Batch] = field(repr=False)
 
     def theta_interval(self, level: float = 0.95) -> tuple[Any, Any]:
-        """The shortest interval that holds θ with at least this posterior probability."""
-        low, high = zip(*(batch.posterior.interval(level) for batch in self._batches), strict=True)
+        """An interval that holds θ with at least this posterior probability.
+
+        It is the shortest, but extended to 0 or 1 if the density there is above 1 - `level` times
+        its peak. The shortest alone misses a θ at or near the boundary too often.
+        """
+        low, high = zip(*(batch.interval(level) for batch in self._batches), strict=True)
         return self._shaped(low), self._shaped(high)
 
     def theta_cdf(self, theta: ArrayLike) -> Any:
