@@ -105,9 +105,9 @@ def test_awkward_rows_and_names_come_back_as_they_were(classify):
     ]
 
 
-@pytest.mark.parametrize("name", ["€5", "−1.2"])
+@pytest.mark.parametrize("name", ["€5", "−1.2", "charset=cp1252 é"])
 def test_short_utf8_is_not_taken_for_windows_text(classify, name):
-    # charset-normalizer alone reads both files as Windows-1252.
+    # charset-normalizer left to itself reads each of these as Windows-1252.
     assert classify(f"id,name,z\n0,{name},0.5\n").rows[1][1] == name
 
 

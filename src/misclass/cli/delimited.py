@@ -1,19 +1,20 @@
 """CSV and TSV: charset-normalizer reads the text, and DuckDB the table, with every cell as text."""
 
+import math
 import re
-from codecs import BOM_UTF8
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 import duckdb
+from charset_normalizer import from_bytes
 
 from misclass.cli.table import SPACE, Table, folded, literal, shown
 
 # Left to choose among all code pages, charset-normalizer reads "Søren" as Polish and "São" as
 # Icelandic. Other code pages are named with --encoding.
-ENCODINGS = ["utf_16", "utf_32", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+GARBLED = 0.2  # charset-normalizer's usual limit on the share of implausible characters
 HEADER_WITHIN = 100  # lines
 LINE = re.compile(rb'(?:"[^"]*+"|[^\r\n])++')  # a quoted line break does not end it
 
@@ -25,17 +26,15 @@ def as_utf8(table: Table, content: bytes, encoding: str | None) -> bytes:
             return content.decode(encoding).removeprefix("\ufeff").encode()
         except (LookupError, UnicodeError) as error:
             raise ValueError(f"{table.source} cannot be read as {encoding}: {error}") from None
-    # Valid UTF-8 needs no converting, and charset-normalizer can take a short one for Windows text.
-    with suppress(UnicodeDecodeError):
-        content.decode()
-        return content.removeprefix(BOM_UTF8)
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
+    # Its own ranking can take a short UTF-8 file for Windows text, so every valid reading is kept.
+    readings = from_bytes(
+        content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    match = min(readings, key=lambda each: ENCODINGS.index(each.encoding), default=None)
+    if match is None or (match.encoding == "cp1252" and match.chaos >= GARBLED):
         raise ValueError(
-            f"{table.source} is not UTF-8, UTF-16 or Western European text.\n"
-            "Name its --encoding (such as cp1251), or its --format (parquet or xlsx)."
+            f"{table.source} is not UTF-8 or UTF-16, and does not look like Western European text."
+            "\nName its --encoding (such as cp1252 or cp1251), or its --format (parquet or xlsx)."
         )
     if match.encoding == "cp1252":
         table.notes.append(f"read {table.source} as Windows-1252 text; --encoding names another")
