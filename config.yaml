@@ -51,7 +51,7 @@ studies:
     enumerated: 10  # the size at which Theorem 1 is checked against every labelling
     thinning: 25  # Theorem 1 and Proposition 1 get one replicate in every 25
   unknown:
-    replicates: 36  # samples of each size from each of three families
+    replicates: 108  # samples of each size from each of three families
     chunk: 36
     sizes: [1000, 5000, 25000]
     enumerated: 10  # the size at which the cut is checked against every labelling

@@ -6,4 +6,4 @@ studies:
   sorum_buehler: {replicates: 20_000_000}
   practice: {replicates: 1_200_000}
   theory: {replicates: 800_000}
-  unknown: {replicates: 3_600}
+  unknown: {replicates: 10_800}
