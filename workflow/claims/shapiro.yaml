@@ -134,8 +134,9 @@ claims:
     measurement: event.mismatches
     models: *regular
     quantity: number of points that differ
-    test: at_most
+    test: within
     printed: 0
+    margin: 0
     reason: This counts the points of a grid where the events differ, and an identity allows none.
     expected: reproduced
   - id: shapiro.eq4.1
@@ -585,8 +586,9 @@ claims:
     measurement: degenerate.mismatches
     models: *all
     quantity: number of labels that differ
-    test: at_most
+    test: within
     printed: 0
+    margin: 0
     reason: This counts the labels that differ, and an identity allows none.
     expected: reproduced
   - id: shapiro.hannan_robbins

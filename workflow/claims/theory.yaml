@@ -7,8 +7,9 @@ claims:
       other labelling have a smaller expected loss.
     measurement: theorem1.rule
     quantity: number of samples with a better labelling
-    test: at_most
+    test: within
     printed: 0
+    margin: 0
     reason: It is stated of every sample, so we count those with an excess above rounding, 10⁻⁹.
     expected: reproduced
   - id: shapiro.theorem1.probability
@@ -18,8 +19,9 @@ claims:
       that differ from the sum over all labellings.
     measurement: theorem1.probability
     quantity: number of samples that differ
-    test: at_most
+    test: within
     printed: 0
+    margin: 0
     reason: It is an identity, so we count the samples with a difference above rounding, 10⁻⁹.
     expected: reproduced
   - id: shapiro.section5.cost
@@ -46,8 +48,9 @@ claims:
       quadrature.
     measurement: cost.agreement
     quantity: number of sizes that differ
-    test: at_most
+    test: within
     printed: 0
+    margin: 0
     reason: We count the sizes with a difference above rounding, 10⁻⁹.
     expected: reproduced
   - id: shapiro.lemma5

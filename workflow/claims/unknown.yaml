@@ -7,8 +7,9 @@ claims:
       ordered sample: in no sample does the probability of the lower component rise with x.
     measurement: cut
     quantity: number of samples with a rise
-    test: at_most
+    test: within
     printed: 0
+    margin: 0
     reason: It is stated of every sample, so we count those with a rise above rounding error, 10⁻¹².
     expected: reproduced
   - id: shapiro.unknown.cut.unordered
@@ -29,8 +30,9 @@ claims:
       over all labellings by more than 10⁻⁶.
     measurement: cut.library
     quantity: number of samples that differ
-    test: at_most
+    test: within
     printed: 0
+    margin: 0
     reason: That is the accuracy which the library promises, and the larger samples rely on it.
     expected: reproduced
   - id: shapiro.unknown.limit

@@ -27,7 +27,9 @@ Each row gives the result that decides its claim, as #code("results/claims.csv")
 <% set name %>#code(<< id|quoted >>)<% endset %>
 <% set word %>#badge(<< result.verdict|quoted >>)<% endset %>
 <% if result.deciding %>
-<< row(claim_link(id, name), word, claimed(result.claim, result.deciding), result.deciding.measurement) >>
+<# A printed cell is judged on its last digit, so ours must not be rounded near it. #>
+<% set ours = result.deciding.measurement %>
+<< row(claim_link(id, name), word, claimed(result.claim, result.deciding), ours|sig(6) if result.claim.test == "rounds" else ours) >>
 <% else %>
 << row(claim_link(id, name), word, "", "") >>
 <% endif %>

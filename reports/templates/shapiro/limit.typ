@@ -3,7 +3,7 @@
 As the sample grows, the posterior of $theta$ should close in on the truth (Lemma 1). The Bayes rule should then behave like the rule for a known $theta$, which gives $g$ the observations with $y > k$, a share $t_0$ of the population (Theorem 2). We measure the posterior mass within << (evidence.values()|first).data.delta|sig(1) >> of the truth, the share $t_n$, and the greatest distance between the curve $phi.alt_n (t)$ and its limit.
 
 <% call figure("limit", alt="One panel for each model. The posterior probability falls from 1 to 0 as the share t grows. A band for the smallest sample size and a band for the largest are drawn around the limiting curve.") %>The probability $phi.alt_n (t)$ that the observation ranked a share $t$ from the top came from $g$. Each band holds the central 90% of samples, and the rule cuts where the curve crosses $1 slash 2$.
-<% if regular %><% call finding("closes_in", evidence.items()) %>the bands close in on the limit at every $t$<% endcall %>
+<% if regular %><% call finding("closes_in", evidence.items()) %>the bands close in on the limit at every $t$<% endcall -%>
 <% else %><% call finding("converges", evidence.items()) %>$t_n$ closes in on $t_0$ as $n$ grows<% endcall %><% endif %>
 <% if atoms %><% call finding("jumps", evidence.items()) %>an atom at the cut keeps the crossing from settling<% endcall %><% endif %>
 <% endcall %>

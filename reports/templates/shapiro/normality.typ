@@ -39,7 +39,7 @@ The variance is therefore $B + A^2 slash I + 2 A Delta slash I$. The covariance 
 << claim("shapiro.theorem3.corrected") >>
 
 <% call figure("distribution", alt="Histograms of the share given to g, one for each model, with the normal curves that the printed and the corrected variances predict.") %>The simulated distribution of $t_n$<% if regular %>, with the normal limit under each variance<% endif %>.
-<% if regular %><% call finding("variance", evidence.items()) %>the printed curve is too narrow and the corrected one fits<% endcall %>
+<% if regular %><% call finding("variance", evidence.items()) %>the printed curve is too narrow and the corrected one fits<% endcall -%>
 <% else %><% call finding("converges", evidence.items()) %>$t_n$ closes in on $t_0$ as $n$ grows<% endcall %><% endif %>
 <% if atoms %><% call finding("jumps", evidence.items()) %>an atom at the cut splits $t_n$ into two clusters<% endcall %><% endif %>
 <% endcall %>

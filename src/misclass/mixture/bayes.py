@@ -30,7 +30,7 @@ class BayesClassification(Classification):
         """The log ratio above which an observation goes to g; ±inf if there is none."""
         # Where an observation ties with the threshold, the cut must clear it as its label does.
         band = 2 * TIE * min(self._level, 1 - self._level)
-        tied = (np.abs(self.probability - self._level) <= band).any(axis=-1)
+        tied = ((self.probability >= self._level - band) & ~self.labels).any(axis=-1)
         level = self._level + band * np.atleast_1d(tied)
         return self._ask(lambda rows, posterior: find_cut(*posterior.nodes(), level[rows]))
 

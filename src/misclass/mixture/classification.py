@@ -61,5 +61,6 @@ class Classification:
     @cached_property
     def expected_errors(self) -> Any:
         """The number of wrong labels to expect, by the rule's own probabilities."""
-        errors = np.abs(self.labels - self.probability).sum(axis=-1)
+        wrong = self.labels - self.probability
+        errors = np.abs(wrong, out=wrong).sum(axis=-1)
         return errors if errors.ndim else float(errors)
