@@ -102,6 +102,19 @@ def test_missing_rows_can_be_kept_unlabelled(classify):
     assert (result.json["size"], result.json["unlabelled"]) == (2, 2)
 
 
+@pytest.mark.parametrize(
+    ("options", "rows"),
+    [
+        ("--prior 0:1,1:1", "data row 3 can only be from h and data row 4 can only be from g"),
+        ("--prior 0:1,1:1 --by b", "row 3 can only be from h and data row 6 can only be from g"),
+        ("--prior 1", "'z': data row 3 can only be from h"),
+    ],
+)
+def test_known_labels_that_the_prior_rules_out_are_named_by_row(classify, options, rows):
+    table = "b,z\nx,\nx,1\ny,-inf\nx,inf\ny,2\ny,inf\n"
+    assert rows in classify(table, f"{LOG_RATIO} --keep-missing {options}").refusal
+
+
 def test_priors_and_costs(classify):
     z = np.array([-1, 0.5, 1, 3])
     result = classify(z, f"{LOG_RATIO} --prior beta(2,6) --costs 3 1")

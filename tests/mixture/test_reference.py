@@ -176,3 +176,12 @@ def test_many_batches_equal_each_alone():
 def test_an_unusable_reference_is_explained(scores, labels, message):
     with pytest.raises(ValueError, match=message):
         calibrate(scores, labels)
+
+
+def test_follow_up_questions_name_their_bad_argument():
+    rng, labels = np.random.default_rng(0), np.arange(100) < 50
+    fit = classify_scores(rng.normal(size=50), calibrate(rng.normal(2.0 * labels), labels))
+    with pytest.raises(ValueError, match=r"theta\[0\] is nan"):
+        fit.theta_cdf(np.nan)
+    with pytest.raises(ValueError, match="score has 2 rows, but there are 1 batches"):
+        fit.probability_at([[1.0], [2.0]])

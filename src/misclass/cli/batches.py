@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from misclass.cli.method import Method, Sizes
+from misclass.mixture.bayes import RuledOut
 from misclass.mixture.inputs import Floats
 
 # A batch is padded to less than this many times its size.
@@ -69,7 +70,7 @@ def classify_rows(
     batches: dict[int, Batch] = {}
     for codes, sizes, places in _stacks(rows, pad=method.calibration is None):
         evidence, real = padded[places], True if places is np.newaxis else places < spare
-        posterior = method.posterior(evidence)
+        posterior = _posterior(method, evidence, places)
         result, cuts = method.decide(evidence, sizes, posterior)
         probability[places], labels[places] = result.probability, result.labels
         tests = method.goodness(_values(rows, places), evidence, posterior)
@@ -91,6 +92,16 @@ def classify_rows(
             )
         advance(len(batches) / len(rows.names))
     return Outcome(probability[:spare], labels[:spare], [batches[code] for code in sorted(batches)])
+
+
+def _posterior(method: Method, evidence: Floats, places: Any) -> Any:
+    """The stack's posterior. A `RuledOut` gives positions among the rows, not in the stack."""
+    try:
+        return method.posterior(evidence)
+    except RuledOut as error:
+        if places is np.newaxis:
+            places = np.arange(evidence.size)[places]
+        raise RuledOut({(int(places[at]),): v for at, v in error.labels.items()}) from None
 
 
 def _stacks(rows: Rows, pad: bool) -> Iterator[tuple[list[int], Sizes, Any]]:

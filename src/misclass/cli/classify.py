@@ -17,6 +17,7 @@ from misclass.cli.progress import Progress
 from misclass.cli.reading import Layout, read_table
 from misclass.cli.table import Table, folded, shown
 from misclass.cli.writing import write_table
+from misclass.mixture.bayes import RuledOut
 
 MISFIT_STATUS = 3
 OPTION = "--keep-missing to keep such rows unlabelled"
@@ -39,7 +40,10 @@ def run(args: Namespace) -> int:
         method = choose(args, table.notes)
         rows, used = _rows(table, method, args)
         progress.begin("classifying")
-        outcome = classify_rows(rows, method, args.level, progress.advance)
+        try:
+            outcome = classify_rows(rows, method, args.level, progress.advance)
+        except RuledOut as error:
+            raise ValueError(_ruled_out(error, table, used, args)) from None
         refused = not args.allow_misfit and any(b.fit and b.fit.misfit for b in outcome.batches)
         progress.begin("writing")
         if args.out and not refused:
@@ -106,6 +110,16 @@ def _note_look_alikes(names: list[str], notes: list[str]) -> None:
         if (other := seen.setdefault(folded(name).rstrip("."), name)) != name:
             notes.append(f"{shown(other)} and {shown(name)} look alike but are separate batches")
             return
+
+
+def _ruled_out(error: RuledOut, table: Table, used: NDArray[np.bool_], args: Namespace) -> str:
+    numbered = np.flatnonzero(used) + 1
+    known = " and ".join(
+        f"data row {numbered[at]} can only be from {'g' if log_ratio > 0 else 'h'}"
+        for at, log_ratio in sorted(error.labels.items())
+    )
+    where = f"{table.source}, column {shown(args.column)}"
+    return f"{where}: {known}, which --prior {args.prior} rules out"
 
 
 def _spread(

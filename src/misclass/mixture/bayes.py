@@ -9,13 +9,25 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from misclass.mixture.classification import TIE, Classification, Costs, label, threshold
-from misclass.mixture.inputs import Floats, as_batches, unbatch
+from misclass.mixture.inputs import Floats, as_batches, for_each_batch, unbatch
 from misclass.mixture.posterior.result import Distribution, Posterior, find_cut, mean_psi
 from misclass.mixture.posterior.tiles import tiled_arithmetic
 from misclass.mixture.priors import prepare
 
 # Batches go through in blocks of at most this many observations, and this many nodes.
 BLOCK_OBSERVATIONS, BLOCK_NODES = 2**19, 2**20
+
+
+class RuledOut(ValueError):
+    """Known labels that a prior on 0 and 1 alone forbids: their log ratios, by position."""
+
+    def __init__(self, labels: dict[tuple[int, ...], float]) -> None:
+        super().__init__(labels)
+        self.labels = labels
+
+    def __str__(self) -> str:
+        places = " and ".join(f"log_ratio{list(at)} is {v}" for at, v in self.labels.items())
+        return f"the prior rules out the data: it allows θ only at 0 or 1, but {places}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +71,7 @@ class BayesClassification(Classification):
         They do not inform θ. At an observed log ratio, this is the observation's probability.
         At an unobserved one beyond ±550, a Beta parameter below 0.05 makes it approximate.
         """
-        values = as_batches(log_ratio)[0]
-        batches = np.size(self.theta)
-        if len(values) not in (1, batches):
-            raise ValueError(f"log_ratio has {len(values)} rows, but there are {batches} batches")
-        values = np.broadcast_to(values, (batches, values.shape[1]))
+        values = for_each_batch(log_ratio, np.size(self.theta), "log_ratio")
         return self._ask(lambda rows, posterior: mean_psi(*posterior.nodes(), values[rows]))
 
     def _ask(self, question: Callable[[slice, Distribution], Floats]) -> Any:
@@ -121,16 +129,16 @@ def classify(
         blocks = [(rows, method.update(values[rows], probability[rows])) for rows in slices]
     theta = np.concatenate([block.mean for _, block in blocks])
     if np.isnan(theta).any():
-        raise ValueError(_ruled_out(values, int(np.isnan(theta).argmax()), single))
+        raise RuledOut(_known_labels(values, int(np.isnan(theta).argmax()), single))
     probability = unbatch(probability, single)
     return BayesClassification(
         label(probability, level), probability, unbatch(theta, single), level, blocks
     )
 
 
-def _ruled_out(values: Floats, batch: int, single: bool) -> str:
-    """Only a prior on 0 and 1 alone can leave no posterior: name the labels that contradict it."""
-    row, prefix = values[batch], "" if single else f"{batch}, "
-    known = [i for i in (row.argmax(), row.argmin()) if np.isinf(row[i])]
-    places = " and ".join(f"log_ratio[{prefix}{i}] is {row[i]}" for i in dict.fromkeys(known))
-    return f"the prior rules out the data: it allows θ only at 0 or 1, but {places}"
+def _known_labels(values: Floats, batch: int, single: bool) -> dict[tuple[int, ...], float]:
+    """The batch's first known label of each kind."""
+    row, prefix = values[batch], () if single else (batch,)
+    return {
+        (*prefix, int(i)): row.item(i) for i in (row.argmax(), row.argmin()) if np.isinf(row[i])
+    }

@@ -50,3 +50,11 @@ def unbatch(values: NDArray[Any], single: bool) -> Any:
     if not single:
         return values
     return values[0].item() if values.ndim == 1 else values[0]
+
+
+def for_each_batch(values: ArrayLike, batches: int, name: str) -> Floats:
+    """Return further values, of shape (k,) or (batches, k), as one row for each batch."""
+    rows = as_batches(values, name)[0]
+    if len(rows) not in (1, batches):
+        raise ValueError(f"{name} has {len(rows)} rows, but there are {batches} batches")
+    return np.broadcast_to(rows, (batches, rows.shape[1]))

@@ -12,9 +12,8 @@ from misclass.mixture.calibrated.gridded import GridPosterior, posterior_on_grid
 from misclass.mixture.calibrated.tilt import profile
 from misclass.mixture.classification import Classification, Costs, label, threshold
 from misclass.mixture.goodness import Goodness, OnMisfit, act_on, goodness_of_reference
-from misclass.mixture.inputs import Floats, as_batches, unbatch
+from misclass.mixture.inputs import Floats, as_batches, for_each_batch, unbatch
 from misclass.mixture.posterior.numerics import expit, normalise
-from misclass.mixture.scores import as_numbers
 
 # The log odds at which a float64 probability is exactly 0 or 1.
 CERTAIN = 750.0
@@ -71,13 +70,13 @@ class ReferenceClassification(Classification):
 
     def theta_cdf(self, theta: ArrayLike) -> Any:
         """The posterior probability that θ is at most `theta`, a number or of shape (k,)."""
-        at = np.asarray(theta, dtype=float)
+        at = as_batches(np.ravel(theta), "theta")[0].reshape(np.shape(theta))
         return self._shaped([batch.posterior.cdf(at) for batch in self._batches])
 
     def probability_at(self, score: ArrayLike) -> Any:
         """The probability of g at other scores, of shape (k,) or (batches, k)."""
-        z = self.calibration.scale(as_numbers(np.atleast_1d(score), "score"))
-        rows = np.broadcast_to(z, (len(self._batches), z.shape[-1]))
+        scores = for_each_batch(np.atleast_1d(score), len(self._batches), "score")
+        rows = self.calibration.scale(scores)
         return self._shaped([b.probability(z) for b, z in zip(self._batches, rows, strict=True)])
 
     def _shaped(self, rows: Any) -> Any:
