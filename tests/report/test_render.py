@@ -114,3 +114,11 @@ def test_equal_bytes_in_another_folder_and_at_another_time(
 def test_a_faulty_template_stops_the_build(findings, templates_with, section, error, cause):
     with pytest.raises(error, match=cause):
         render(findings, templates_with(section))
+
+
+def test_the_page_lowers_subscripts_and_keeps_a_comma_with_its_equation(findings, templates_with):
+    templates = templates_with('<< "t₀ is n^(1+δ)"|prose >>, as $x$, $y$ are.')
+    page = render(findings, templates)[0].decode()
+    assert "t<sub>0</sub> is n<sup>1+δ</sup>" in page
+    assert '<span class="whole"><span class="maths" role="img" aria-label="x">' in page
+    assert '</span>,</span> <span class="maths" role="img" aria-label="y">' in page

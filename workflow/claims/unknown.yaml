@@ -75,4 +75,4 @@ untestable:
     statement: >-
       With unknown components, the limit needs "additional assumptions" and normality "very strong
       conditions".
-    reason: The paper does not list them. We test both conclusions on three regular mixtures.
+    reason: The paper does not list them. Our claims for both conclusions are about three regular mixtures.

@@ -10,7 +10,7 @@ No computation can test the following statements, so they have no verdict.
 #lead-in[<< paper >>]
 
 <% for item in findings.untestable if item.id in ids -%>
-- _<< item.place >>: << item.statement|prose >>_ << item.reason|prose >>
+- _<< item.place|prose >>: << item.statement|prose >>_ << item.reason|prose >>
 <% endfor %>
 <% endfor %>
 <% endif %>

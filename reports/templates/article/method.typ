@@ -26,7 +26,9 @@ logarithmic axes, and "with probability tending to one" as a high probability at
 We judge normality by a bound on the Kolmogorov distance, never by a test that fails to reject.
 
 In the text, "$plus.minus$" gives one Monte Carlo standard error, and that error decides how many
-digits are printed. Intervals for proportions are exact, those for medians and Kolmogorov
+digits are printed. It is "?" where the replicates are too few to estimate it, and such a value
+has no bar in a figure.
+Intervals for proportions are exact, those for medians and Kolmogorov
 distances are distribution-free, and the rest use the central limit theorem.
 
 == We judge a transcription <transcription>

@@ -27,7 +27,7 @@ The claims are the papers' theorems, formulas and table cells, our corrections, 
 #lead-in[<< paper >>]
 
 <% for id in ids if claims[id].claim.error -%>
-- << claim_link(id, claims[id].claim.place) >>. << claims[id].claim.error|prose >>
+- << claim_link(id, claims[id].claim.place|prose) >>. << claims[id].claim.error|prose >>
 <% endfor -%>
 <% for id in ids if not claims[id].claim.error -%>
 <% if loop.first %>- Also refuted: <% endif -%>

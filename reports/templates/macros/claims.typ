@@ -16,7 +16,7 @@
 
 <% macro claim_title(id) -%>
 <% set place = claims[id].claim.place -%>
-<< place >><% if ".corrected" in id and "correct" not in place|lower %>, corrected<% endif %>
+<< place|prose >><% if ".corrected" in id and "correct" not in place|lower %>, corrected<% endif %>
 <%- endmacro %>
 
 <% macro claimed(claim, judgement) -%>
@@ -85,7 +85,7 @@ The << claim.quantity|prose >> must
 <% macro _finding(result, with_interval=false) -%>
 <% set ours = result.deciding.measurement -%>
 << _requirement(result) >> ours is << ours >>
-<%- if ours.low != ours.high and (with_interval or not ours.standard_error) %>, with the 99.9% interval << ours|interval >><% endif %>
+<%- if ours.low != ours.high and ours is bounded and (with_interval or not ours.standard_error) %>, with the 99.9% interval << ours|interval >><% endif %>
 <%- if with_interval and result.judgements|length > 1 %> (<< _case(result) >>)<% else %><< _details(result) >><% endif %>.
 <%- if result.verdict == "inconclusive" %> That is too rough to settle it.<% endif %>
 <%- if result.unexpected %> *We expected the opposite verdict.*<% endif %>

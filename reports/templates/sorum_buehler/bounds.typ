@@ -4,7 +4,7 @@ Theorems 1 and 2 apply two classical inequalities to $g_theta$, the density of t
 We compare each bound with the exact variances of estimators that are known to be conditionally
 unbiased. Nothing in this section is simulated.
 
-Theorem 1's bound is
+The bound of Theorem 1 is
 $ "Var"(hat(phi) | R) >= (partial phi \/ partial theta)^2 / (E[(partial log g_theta \/ partial theta)^2 | R]). $
 
 << claim_list(["sorum_buehler.theorem1", "sorum_buehler.theorem1.coordinates"]) >>

@@ -1,6 +1,8 @@
 """The Jinja environment, in which every printed value reaches Typst as plain text."""
 
+import math
 import re
+import unicodedata
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
@@ -9,6 +11,7 @@ from markupsafe import Markup
 from misclass.replication.report import numbers
 
 _ESCAPES = {ord("\\"): "\\\\", ord('"'): '\\"'} | dict.fromkeys([*range(32), 127], " ")
+_SCRIPT = re.compile(r"(\^\([^()]*\)|[₀-₉ₙ]+)")
 
 
 def quoted(value: object) -> Markup:
@@ -34,9 +37,15 @@ def strong(value: object) -> Markup:
 def prose(sentence: str) -> Markup:
     """The ledger's plain text, with curly quotes, and with ``^(...)`` as a superscript."""
     curled = re.sub(r'"([^"]*)"', r"“\1”", sentence).replace("'", "’")
-    parts = map(printed, re.split(r"\^\(([^()]*)\)", curled))
-    raised = Markup("#super(typographic: false)[{}];")
-    return Markup().join(raised.format(p) if i % 2 else p for i, p in enumerate(parts))
+    parts = _SCRIPT.split(curled)
+    return Markup().join(_script(p) if i % 2 else printed(p) for i, p in enumerate(parts))
+
+
+def _script(text: str) -> Markup:
+    if text.startswith("^"):
+        return Markup(f"#super(typographic: false)[{printed(text[2:-1])}];")
+    # Some web fonts set Unicode's subscripts on the baseline, where t₀ reads as "to".
+    return Markup(f"#sub(typographic: false)[{printed(unicodedata.normalize('NFKC', text))}];")
 
 
 def environment(templates: Path) -> Environment:
@@ -58,4 +67,5 @@ def environment(templates: Path) -> Environment:
     formats = [numbers.value, numbers.interval, numbers.percent, numbers.sig, numbers.fixed]
     for function in [*formats, numbers.series, numbers.counted, quoted, strong, prose]:
         jinja.filters[function.__name__] = function
+    jinja.tests["bounded"] = lambda ours: math.isfinite(ours.high - ours.low)
     return jinja

@@ -9,6 +9,8 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Powers of ten that are written out in full.
 _PLAIN = range(-4, 7)
 _EXACT_DIGITS = 4
+# An exact measurement below this is rounding error, of which only the size means anything.
+_ROUNDING = 1e-9
 # Non-breaking, so that a number is never split from its error or its power of ten.
 _PLUS_MINUS, _TIMES = "\u00a0±\u00a0", "\u00a0×\u00a0"
 
@@ -76,11 +78,15 @@ def value(m: Measurement | float | None) -> str:
 def with_error(m: Measurement) -> str:
     """The estimate and its standard error, or the value alone where it has none.
 
+    An error that too few replicates leave unknown is a question mark.
+
     >>> with_error(Measurement(0.54031, 0.51, 0.57, 0.0087)).split()
     ['0.540', '±', '0.009']
     """
+    if m.standard_error == math.inf and math.isfinite(m.computed):
+        return f"{sig(m.computed, 2)}{_PLUS_MINUS}?"
     if not m.standard_error or (last := _last_digit(m)) is None:
-        return sig(m.computed, 2 if m.standard_error == math.inf else _EXACT_DIGITS)
+        return sig(m.computed, 1 if abs(m.computed) < _ROUNDING else _EXACT_DIGITS)
     return _together([m.computed, m.standard_error], last, _PLUS_MINUS)
 
 

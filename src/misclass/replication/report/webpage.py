@@ -8,6 +8,9 @@ _DEFINITIONS = re.compile(r'<defs>((?:<symbol id="g\w+".*?</symbol>)+)</defs>')
 _GLYPH = re.compile(r'<symbol id="(g\w+)"(.*?</symbol>)')
 _USE = re.compile(r'<use xlink:href="#(g\w+)"([^>]*)/>')
 _FRAME = re.compile(r'(<svg style="[^>]*?) xmlns="[^>]*>')
+_INLINE = re.compile(
+    r'([(“]*)<span class="maths" role="img" aria-label="[^"]*">.*?</svg></span>([,.;:)”]*)'
+)
 _DEFAULTS = re.compile(r' (?:[xy]="0"|fill="#000000"|fill-rule="nonzero")')
 
 
@@ -22,8 +25,14 @@ def finish(page: str, stylesheet: str) -> str:
     page = _DEFINITIONS.sub("", page)
     page = _USE.sub(lambda use: f'<use href="#{ids[use[1]]}"{_DEFAULTS.sub("", use[2])}/>', page)
     page = _FRAME.sub(r"\1>", page)
+    page = _INLINE.sub(_with_punctuation, page)
     symbols = "".join(f'<symbol id="{ids[glyph]}"{rest}' for glyph, rest in glyphs.items())
     # The empty icon stops a browser from asking a server for one.
     head = f'<link rel="icon" href="data:,"><style>{stylesheet}</style>'
     store = f'<svg class="glyphs" aria-hidden="true"><defs>{symbols}</defs></svg>'
     return page.replace("</head><body>", f"{head}</head><body>{store}", 1)
+
+
+def _with_punctuation(equation: re.Match[str]) -> str:
+    """A browser may break a line beside any drawing, and so start the next with a comma."""
+    return f'<span class="whole">{equation[0]}</span>' if any(equation.groups()) else equation[0]
