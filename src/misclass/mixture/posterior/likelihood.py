@@ -3,7 +3,7 @@
 About a centre θc, an observation's likelihood is proportional to 1 + v·z, where z in [-1, 1] is
 the position in the window and v the observation's score, scaled to match. Observations with a
 small |v| collapse to a series. The others are near, and are kept whole. They are few at any n:
-Σv² is the window's squared width in standard errors.
+Σv² is the window's squared half-width in standard errors.
 """
 
 from dataclasses import dataclass
