@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from misclass.mixture.approximate.estimators import theta_moment, theta_newton
+from misclass.mixture.approximate.estimators import theta_moment
 from misclass.mixture.approximate.expansion import classify_expansion
 from misclass.mixture.approximate.plugin import classify_plugin
 from misclass.mixture.bayes import classify
@@ -15,6 +15,7 @@ from misclass.mixture.inputs import Floats
 from misclass.mixture.population.model import Mixture
 from misclass.mixture.population.ratio_law import LOG_TIE
 from misclass.replication.model import Model
+from misclass.replication.newton import two_steps
 from misclass.replication.practice.design import PRIORS, prior_shapes
 from misclass.replication.practice.settings import Settings
 from misclass.replication.study import Arrays
@@ -64,10 +65,7 @@ def _apply_rules(
     # The share of values with y > 1 is a moment that every model has, even one with no mean.
     moment = theta_moment(log_ratio > LOG_TIE, *map(float, mixture.tails(0.0)))
     by_mle, by_moment = classify_plugin(log_ratio), classify_plugin(log_ratio, moment)
-    newton = theta_newton(log_ratio, moment, safeguard=False)
-    left = np.isnan(newton)
-    if left.any():
-        newton[left] = theta_newton(log_ratio[left], moment[left])
+    newton, left = two_steps(log_ratio, moment)
     rules = {
         "plugin.mle": (by_mle.labels, by_mle.undefined),
         "plugin.moment": (by_moment.labels, by_moment.undefined),

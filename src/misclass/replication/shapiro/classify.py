@@ -7,12 +7,13 @@ import numpy as np
 from scipy import special
 
 from misclass.mixture import bayes
-from misclass.mixture.approximate.estimators import score_sums, theta_moment, theta_newton
+from misclass.mixture.approximate.estimators import score_sums, theta_moment
 from misclass.mixture.approximate.expansion import classify_expansion
 from misclass.mixture.approximate.plugin import classify_plugin
 from misclass.mixture.classification import Classification
 from misclass.mixture.inputs import Floats
 from misclass.replication.model import Model
+from misclass.replication.newton import two_steps
 from misclass.replication.shapiro.curves import Fits, at_share, curve_outcomes, limit_shares
 from misclass.replication.shapiro.settings import Settings
 from misclass.replication.shapiro.statistics import Statistic, statistics
@@ -65,10 +66,7 @@ def _classify_block(
         for name, q in boes.items()
     }
     plugin = classify_plugin(log_ratio)
-    newton = theta_newton(log_ratio, moments["indicator"], safeguard=False)
-    left = np.isnan(newton)
-    if left.any():
-        newton[left] = theta_newton(log_ratio[left], moments["indicator"][left])
+    newton, left = two_steps(log_ratio, moments["indicator"])
     # Sorted rows make the order statistic W_i a column, in every rule's result too.
     log_ratio.sort(axis=1)
     fits = Fits(
