@@ -36,7 +36,11 @@ CASES = {
         "csv",
         f"classify in.csv {RATIOS} --by batch --out out.csv",
     ),
-    "`classify --plot`": (10**6, "csv", f"classify in.csv {RATIOS} --plot out.png"),
+    "`classify --plot`, no table written": (
+        10**6,
+        "csv",
+        f"classify in.csv {RATIOS} --plot out.png",
+    ),
     "`error`": (10**6, "csv", "error in.csv --score score --label truth"),
 }
 
@@ -63,7 +67,7 @@ def write(n: int, name: str, columns: str = "*") -> None:
 
 def against_pandas() -> None:
     """A million rows, CSV to CSV."""
-    header("Against pandas", "Table of 10⁶ rows", "`misclass classify`", "pandas", "Share")
+    header("Against pandas", "Table of 10⁶ rows", "`misclass classify`", "pandas", "Ratio")
     ours = [MISCLASS, *CASES["`classify`, CSV"][2].split()]
     for name, columns in TABLES.items():
         write(10**6, "in.csv", columns)

@@ -42,9 +42,10 @@ def in_a_loop(rule: Callable[[np.ndarray], object], log_ratio: np.ndarray) -> li
 
 
 def against_peers() -> None:
-    """Each peer's time, and in brackets how many times the exact rule's that is."""
-    header("Against the peers", "Work", "Separation", "Exact rule", "`brentq` plug-in", "QuaPy EM")
-    for shape in (100, 10**4, 10**6, 10**7, (10**4, 1000), (10**5, 20)):
+    """Each peer's time over the exact rule's, when the two take turns."""
+    columns = "`brentq` plug-in / exact rule", "QuaPy EM / exact rule"
+    header("Against the peers", "Work", "Separation", *columns)
+    for shape in (100, 10**4, 10**5, 10**6, 10**7, (10**4, 1000), (10**5, 20)):
         for shift in (WEAK, MODERATE, STRONG):
             data = scores(shape, shift, 0.3)
             if data.ndim == 1:
@@ -53,9 +54,9 @@ def against_peers() -> None:
                 name = f"{len(data):,} batches of {data.shape[1]:,}"
                 peers = [partial(in_a_loop, by_hand, data)]
             races = [race(partial(misclass.classify, data), peer) for peer in peers]
-            cells = [f"{duration(theirs)} ({theirs / ours:.1f}×)" for ours, theirs in races]
+            cells = [f"{duration(b)} / {duration(a)} = **{b / a:.1f}**" for a, b in races]
             cells += ["not run"] * (2 - len(cells))
-            row([name, f"{shift:g}", duration(races[0][0]), *cells])
+            row([name, f"{shift:g}", *cells])
 
 
 def on_the_boundary(n: int, shift: float) -> np.ndarray:
@@ -95,7 +96,7 @@ def scaling() -> None:
                 duration(time),
                 f"{time / n * 1e9:.1f} ns",
                 megabytes(8 * n),
-                megabytes(extra),
+                f"{extra / 1000:,.0f} kB",
             ]
         )
 
