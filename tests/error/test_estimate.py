@@ -163,7 +163,7 @@ def test_containers_agree_and_are_left_alone():
         (["a"], {}, "real numbers"),
         (np.array(["2020-01-01"], "datetime64[D]"), {}, "holds dates"),
         ([True, False], {}, "signed scores"),
-        ([1], {"sigma": 0}, "sigma is 0.0, but must be positive"),
+        ([1], {"sigma": 0}, "sigma is 0.0, which is not positive"),
         ([1], {"sigma": -1}, "sigma is -1.0"),
         ([1], {"sigma": np.nan}, "sigma is nan"),
         ([1], {"sigma": np.inf}, "sigma is inf"),

@@ -49,7 +49,7 @@ def test_chapman_robbins_against_a_direct_search(c, m):
     ("c", "m", "message"),
     [
         ([0, np.nan], 5, r"c\[1\] is nan"),
-        (1, 0, "m is 0.0, but must be a whole number of at least 1"),
+        (1, 0, "m is 0.0, which is not a whole number of at least 1"),
         (1, [[5, 2.5]], r"m\[0, 1\] is 2.5"),
         (1, np.inf, "m is inf"),
         ("one", 5, "c must be real numbers"),

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from misclass.mixture.inputs import BadValue
+from misclass.floats import BadValue
 from misclass.mixture.population import densities
 from misclass.mixture.population.model import Mixture
 from misclass.mixture.population.parsing import parse_distribution

@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 import pytest
 
-from misclass.mixture.inputs import BadValue
+from misclass.floats import BadValue
 from misclass.mixture.scores import from_probability, from_ratio
 
 

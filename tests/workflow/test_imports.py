@@ -39,7 +39,7 @@ def test_the_libraries_use_only_numpy_and_scipy(layer):
 )
 def test_no_layer_imports_one_above_it(layer, allowed):
     ours = {name for name in imported_by(layer) if name.startswith("misclass")}
-    assert ours <= {f"misclass.{name}" for name in (layer, *allowed)}
+    assert ours <= {f"misclass.{name}" for name in (layer, "floats", *allowed)}
 
 
 def test_importing_the_package_or_asking_for_help_loads_nothing_heavy():

@@ -55,7 +55,7 @@ A rule's error rate at any size is its regret plus the error rate with $theta$ k
 <% call(row) table("rules-" ~ loop.index, header + ["Undefined"], caption) %>
 <% for rule in e.data.rules.values() %><% set regrets = [] %>
 <% for i in columns %><% set _ = regrets.append(rule.regret[i]) %><% endfor %>
-<< row(rule.name, rule.rate[0]|percent, *(regrets|map("percent")|list + [regrets|map(attribute="undefined")|join(" / ")])) >>
+<< row(rule.name, rule.rate[0]|percent, *(regrets|map("percent")|list + [regrets|map(attribute="undefined")|map("fixed", 0)|join(" / ")])) >>
 <% endfor %>
 <% endcall %>
 <% endfor %>

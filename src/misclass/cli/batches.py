@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from misclass.cli.method import Method, Sizes
+from misclass.floats import Floats
 from misclass.mixture.bayes import RuledOut
-from misclass.mixture.inputs import Floats
 
 # A batch is padded to less than this many times its size.
 MOST_PADDED = 1.25

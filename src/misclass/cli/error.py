@@ -13,7 +13,7 @@ from misclass.cli.reading import Layout, read_table
 from misclass.cli.table import shown
 from misclass.error.estimate import ErrorEstimate, estimate_error
 from misclass.error.estimators import count_interval
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 
 
 def run(args: Namespace) -> int:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from misclass.cli.numeric import numbers
 from misclass.cli.table import Table, folded, listed, shown
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 
 # Labels that leave no doubt about which class is the positive one, or g.
 POSITIVE = {"1", "true", "yes", "y", "positive", "pos", "g"}

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from misclass.cli.labels import labelled_scores
 from misclass.cli.reading import Layout, read_table
 from misclass.cli.table import Table
+from misclass.floats import BadValue, Floats
 from misclass.mixture import bayes
 from misclass.mixture.classification import Costs
-from misclass.mixture.inputs import BadValue, Floats
 from misclass.mixture.priors import DiscretePrior
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from misclass.cli.table import SPACE, Table, folded, trimmed
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 
 MARKS = {".": "point", ",": "comma"}
 TOTALS = {"total", "totals", "grand total", "sum"}

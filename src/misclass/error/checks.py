@@ -1,47 +1,36 @@
 """Checks on what users pass to the estimators of an error rate."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from misclass.floats import as_floats
-
-Floats = NDArray[np.float64]
-
-
-def require(holds: ArrayLike, values: Floats, name: str, fault: str = "") -> None:
-    """Name the first element of `values` for which `holds` is false."""
-    if np.all(holds):
-        return
-    index = tuple(np.argwhere(np.logical_not(holds))[0])
-    position = f"[{', '.join(map(str, index))}]" if index else ""
-    raise ValueError(f"{name}{position} is {values[index]}{fault}")
+from misclass.floats import Floats, as_floats, require
 
 
 def reals(values: ArrayLike, name: str) -> Floats:
     """Return `values` as float64, with no NaN. The result must not be written to."""
     array = as_floats(values, name)
-    require(~np.isnan(array), array, name)
+    require(~np.isnan(array), array, name, "is not a number")
     return array
 
 
 def finite(values: ArrayLike, name: str) -> Floats:
     """Return finite numbers."""
     array = reals(values, name)
-    require(np.isfinite(array), array, name, ", but must be finite")
+    require(np.isfinite(array), array, name, "is not finite")
     return array
 
 
 def positive(values: ArrayLike, name: str) -> Floats:
     """Return finite, positive numbers."""
     array = finite(values, name)
-    require(array > 0, array, name, ", but must be positive")
+    require(array > 0, array, name, "is not positive")
     return array
 
 
 def probabilities(values: ArrayLike, name: str) -> Floats:
     """Return numbers strictly between 0 and 1."""
     array = reals(values, name)
-    require((array > 0) & (array < 1), array, name, ", but must be strictly between 0 and 1")
+    require((array > 0) & (array < 1), array, name, "is not strictly between 0 and 1")
     return array
 
 
@@ -49,7 +38,7 @@ def sizes(values: ArrayLike, name: str = "m", least: int = 1) -> Floats:
     """Return numbers of observations, as floats."""
     array = finite(values, name)
     whole = (array >= least) & (array == np.floor(array))
-    require(whole, array, name, f", but must be a whole number of at least {least}")
+    require(whole, array, name, f"is not a whole number of at least {least}")
     return array
 
 

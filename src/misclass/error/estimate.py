@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from misclass.error import checks, estimators, normality
-from misclass.error.checks import Floats
+from misclass.floats import Floats
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 from misclass.error import checks
-from misclass.error.checks import Floats
+from misclass.floats import Floats, require
 
 # Below this ratio of the correlation matrix's eigenvalues, its inverse keeps under four digits.
 _SINGULAR = 1e-12
@@ -142,7 +142,7 @@ def _given(covariance: ArrayLike, p: int) -> Floats:
         raise ValueError(f"covariance must have shape {(p, p)}, not {matrix.shape}")
     sd = np.sqrt(np.abs(matrix.diagonal()))
     symmetric = np.abs(matrix - matrix.T) <= 1e-6 * np.outer(sd, sd)
-    checks.require(symmetric, matrix, "covariance", ", but the matrix must be symmetric")
+    require(symmetric, matrix, "covariance", "makes the matrix not symmetric")
     return matrix
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from scipy import special
 
 from misclass.error import checks
-from misclass.error.checks import Floats
 from misclass.error.estimators import umvu_unknown
 from misclass.error.variances import error_variances
+from misclass.floats import Floats
 
 # The sizes up to which the variances keep their digits.
 LARGEST = 10**9

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from misclass.error import checks
-from misclass.error.checks import Floats
+from misclass.floats import Floats
 
 # Beyond this many standard deviations, an error rate is 0 or 1 in float64.
 FARTHEST = 40.0

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from misclass.floats import Floats
 from misclass.mixture.classification import TIE, Classification, Costs, label, threshold
-from misclass.mixture.inputs import Floats, as_batches, for_each_batch, unbatch
+from misclass.mixture.inputs import as_batches, for_each_batch, unbatch
 from misclass.mixture.posterior.result import Distribution, Posterior, find_cut, mean_psi
 from misclass.mixture.posterior.tiles import tiled_arithmetic
 from misclass.mixture.priors import prepare

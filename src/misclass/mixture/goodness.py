@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
+from misclass.floats import Floats
 from misclass.mixture.calibrated.calibration import Calibration
-from misclass.mixture.inputs import Floats, as_batches
+from misclass.mixture.inputs import as_batches
 from misclass.mixture.kolmogorov import (
     Gap,
     gap_from_logistic,

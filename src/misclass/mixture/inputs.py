@@ -5,28 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from misclass.floats import as_floats
-
-Floats = NDArray[np.float64]
-
-
-class BadValue(ValueError):
-    """One unusable value, with its position, so that a caller can name the row it came from."""
-
-    def __init__(self, name: str, position: tuple[int, ...], value: object, reason: str) -> None:
-        super().__init__(name, position, value, reason)
-        self.name, self.position, self.value, self.reason = name, position, value, reason
-
-    def __str__(self) -> str:
-        clause = f"which {self.reason}".removeprefix("which is a value ")
-        return f"{self.name}{list(self.position) or ''} is {self.value!r}, {clause}"
-
-
-def require(valid: NDArray[np.bool_], values: NDArray[np.generic], name: str, reason: str) -> None:
-    """Raise `BadValue` for the first of `values` that is not `valid`."""
-    if not valid.all():
-        position = tuple(map(int, np.unravel_index(np.argmin(valid), valid.shape)))
-        raise BadValue(name, position, values.item(position), reason)
+from misclass.floats import Floats, as_floats, require
 
 
 def as_batches(values: ArrayLike, name: str = "log_ratio") -> tuple[Floats, bool]:
@@ -40,8 +19,7 @@ def as_batches(values: ArrayLike, name: str = "log_ratio") -> tuple[Floats, bool
     if array.size == 0:
         raise ValueError(f"{name} is empty: its shape is {array.shape}")
     if np.isnan(array.min()):
-        position = ", ".join(map(str, np.argwhere(np.isnan(array))[0]))
-        raise ValueError(f"{name}[{position}] is nan")
+        require(~np.isnan(array), array, name, "is not a number")
     return np.atleast_2d(array), array.ndim == 1
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, kolmogorov
 
+from misclass.floats import Floats
 from misclass.mixture.calibrated.calibration import Calibration
-from misclass.mixture.inputs import Floats
 from misclass.mixture.posterior.numerics import Index
 
 # A batch is first compared at this many of its values, since a model's cdf can be slow. Where the

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from misclass.mixture.inputs import Floats, as_batches, unbatch
+from misclass.floats import Floats
+from misclass.mixture.inputs import as_batches, unbatch
 from misclass.mixture.posterior.mode import find_mode, precisely
 from misclass.mixture.posterior.numerics import expit
 from misclass.mixture.posterior.tiles import exponentiate, tiled_arithmetic, tiles

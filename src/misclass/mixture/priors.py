@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from misclass.mixture.inputs import Floats, as_batches, require
+from misclass.floats import Floats, require
+from misclass.mixture.inputs import as_batches
 from misclass.mixture.posterior.atoms import Atoms
 from misclass.mixture.posterior.beta import Beta, beta
 from misclass.mixture.posterior.cells import Density

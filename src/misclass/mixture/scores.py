@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logit
 
-from misclass.mixture.inputs import Floats, as_batches, require
+from misclass.floats import Floats, require
+from misclass.mixture.inputs import as_batches
 
 
 def as_numbers(values: ArrayLike, name: str) -> Floats:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.posterior.numerics import Index, Mask, expit, logit, solve
 
 

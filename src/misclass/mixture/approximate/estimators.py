@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from misclass.mixture.inputs import Floats, as_batches, unbatch
+from misclass.floats import Floats
+from misclass.mixture.inputs import as_batches, unbatch
 from misclass.mixture.posterior.tiles import power_sums, tiled_arithmetic, tiles
 
 # Closer to 0 than this, a squared score can overflow, so θ counts as being on the boundary.

@@ -6,11 +6,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from misclass.floats import Floats
 from misclass.mixture.approximate.curve import Curve
 from misclass.mixture.approximate.estimators import score_sums
 from misclass.mixture.approximate.plugin import Approximation, estimate_or_mle
 from misclass.mixture.classification import Costs, threshold
-from misclass.mixture.inputs import Floats, as_batches
+from misclass.mixture.inputs import as_batches
 from misclass.mixture.priors import DiscretePrior, prepare
 
 # The step of the prior's central difference, as a share of the distance to the boundary.

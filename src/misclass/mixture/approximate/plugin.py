@@ -7,10 +7,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from misclass.floats import Floats
 from misclass.mixture.approximate.curve import Curve
 from misclass.mixture.approximate.estimators import as_theta
 from misclass.mixture.classification import Classification, Costs, label, threshold
-from misclass.mixture.inputs import Floats, as_batches, unbatch
+from misclass.mixture.inputs import as_batches, unbatch
 from misclass.mixture.mle import theta_mle
 from misclass.mixture.posterior.tiles import tiles
 

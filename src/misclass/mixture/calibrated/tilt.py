@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.posterior.numerics import Index, Mask, expit, logit, solve
 
 # In observations. The log likelihood is then within about the square of this of its maximum.

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.population.densities import log_density
 from misclass.mixture.population.distributions import Distribution, parameters, shape_names
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.population.distributions import (
     Distribution,
     is_discrete,

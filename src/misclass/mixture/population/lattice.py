@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.population.axis import NOTHING
 from misclass.mixture.population.densities import log_density
 from misclass.mixture.population.distributions import Distribution, parameters

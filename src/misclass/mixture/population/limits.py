@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.population.mesh import Mask, Statistic, apply
 from misclass.mixture.population.ratio_law import LOG_TIE, Nodes, RatioLaw, bands, on_atom
 

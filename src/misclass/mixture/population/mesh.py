@@ -11,7 +11,7 @@ import numpy as np
 from numpy.polynomial import legendre
 from numpy.typing import ArrayLike, NDArray
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.population.axis import NOTHING, Axis, Indices
 
 Statistic = Callable[[Floats], ArrayLike]

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
-from misclass.floats import as_floats
-from misclass.mixture.inputs import Floats, require
+from misclass.floats import Floats, as_floats, require
 from misclass.mixture.population import densities, limits, mesh, ratio_law
 from misclass.mixture.population.axis import lay_out
 from misclass.mixture.population.distributions import Distribution, as_frozen, is_discrete

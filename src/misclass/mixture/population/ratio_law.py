@@ -6,8 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
+from misclass.floats import Floats
 from misclass.mixture.classification import TIE
-from misclass.mixture.inputs import Floats
 from misclass.mixture.population import mesh
 from misclass.mixture.population.axis import Axis, Indices
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.posterior.likelihood import Likelihood
 from misclass.mixture.posterior.numerics import logit, normalise, search_rows
 from misclass.mixture.posterior.points import Points

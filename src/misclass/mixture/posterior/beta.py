@@ -11,7 +11,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.posterior.gauss import gauss_rule
 from misclass.mixture.posterior.likelihood import Likelihood, whole
 from misclass.mixture.posterior.mode import Mode, find_mode

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.mle import mle_logit
 from misclass.mixture.posterior.densities import Checked, Histogram
 from misclass.mixture.posterior.gauss import gauss_rule

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import legendre
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.posterior.gauss import gauss_rule
 from misclass.mixture.posterior.numerics import expit, logit, normalise, span
 from misclass.mixture.posterior.profile import NODES, Cells

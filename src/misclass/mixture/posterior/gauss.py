@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.posterior.numerics import Index, Mask, expit, solve
 from misclass.mixture.posterior.tiles import TILE, power_sums, scores, tiles
 

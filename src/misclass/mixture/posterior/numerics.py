@@ -8,7 +8,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 from numpy.typing import ArrayLike, NDArray
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 
 Index = NDArray[np.intp]
 Mask = NDArray[np.bool_]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.polynomial import legendre
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.posterior.gauss import gauss_rule
 from misclass.mixture.posterior.numerics import Index, Mask, expit, horner, search_rows, solve, span
 from misclass.mixture.posterior.points import Window

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.posterior.likelihood import Likelihood, expand
 from misclass.mixture.posterior.numerics import Index, Mask, expit, normalise, solve
 from misclass.mixture.posterior.points import Points

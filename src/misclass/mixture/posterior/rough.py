@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.posterior.tiles import TILE, tiles
 
 # Nodes have logits within ±REACH. Log ratios 40 beyond that act as known labels there.

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 from misclass.mixture.posterior.numerics import Index, Mask, economise, horner
 from misclass.mixture.posterior.points import Points
 from misclass.mixture.posterior.tiles import Ratios, power_sums, scores, tiles

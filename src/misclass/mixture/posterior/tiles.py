@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 
 TILE = 32768
 # OpenBLAS splits longer dot products between threads, and the last digit would follow their number.

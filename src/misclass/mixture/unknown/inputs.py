@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from misclass.mixture.inputs import Floats, require
+from misclass.floats import Floats, require
 from misclass.mixture.population.distributions import as_frozen, parameters
 from misclass.mixture.unknown.families import FAMILIES, Family
 

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
+from misclass.floats import Floats
 from misclass.mixture.approximate.estimators import theta_moment
 from misclass.mixture.approximate.expansion import classify_expansion
 from misclass.mixture.approximate.plugin import classify_plugin
 from misclass.mixture.bayes import classify
-from misclass.mixture.inputs import Floats
 from misclass.mixture.population.model import Mixture
 from misclass.mixture.population.ratio_law import LOG_TIE
 from misclass.replication.model import Model

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from misclass.mixture.inputs import Floats
+from misclass.floats import Floats
 
 
 @dataclass(frozen=True)
