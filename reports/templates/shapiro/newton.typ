@@ -6,6 +6,6 @@ and takes two Newton steps. We try two statistics. One is the indicator of $y > 
 
 << claim_list(["shapiro.boes", "shapiro.boes.consistency", "shapiro.boes.rate", "shapiro.boes.variance"]) >>
 
-Theorem 5 says that any $hat(theta)^*$ within order $1 slash n^2$ of the MLE will do as well in the expansion. Our $hat(theta)^*$ is the second Newton step from the indicator's estimate. Its distance from the MLE varies over orders of magnitude between samples, and is the subject of Proposition 1. For part (i) we therefore divide each sample's change in the expansion by $n^2 |hat(theta)^* - hat(theta)|$, which leaves the theorem's own assertion. Where the two estimates agree to within $10^(-12)$, that change is rounding error, so part (i) and the bound in its proof are judged on the other samples. Part (ii) tests the whole recipe against the exact rule, and it inherits $gamma_2$ from Theorem 4.
+Theorem 5 says that any $hat(theta)^*$ within order $1 slash n^2$ of the MLE will do as well in the expansion. For part (i) we put $hat(theta)^*$ exactly $1 slash n^2$ from the MLE, towards one half. Elsewhere it is the second Newton step from the indicator's estimate, whose distance from the MLE is the subject of Proposition 1. The bound in the proof is judged on the samples where that distance is above rounding, $10^(-12)$. Part (ii) tests the whole recipe against the exact rule, and it inherits $gamma_2$ from Theorem 4.
 
 << claim_list(["shapiro.theorem5.i", "shapiro.theorem5", "shapiro.theorem5.corrected"]) >>

@@ -11,7 +11,7 @@ from misclass.replication.evidence import Measurement
 from misclass.replication.shapiro.outcomes import Samples, rate
 
 FORMS = ("printed", "corrected")
-# Where Newton's estimate is this close to the MLE, the two expansions differ by rounding alone.
+# Where Newton's estimate is this close to the MLE, their γ0 differ by rounding alone.
 ROUNDING = 1e-12
 
 
@@ -32,17 +32,6 @@ def agreement(rule: str, form: str, within: int, samples: Samples) -> Measuremen
     """How often an approximation's count is within `within` of the exact rule's."""
     close = np.abs(_count(rule, form, samples) - samples.detailed("count.exact")) <= within
     return samples.frequency(close, samples.detailed(f"undefined.{rule}"))
-
-
-def _newton_gap(form: str, samples: Samples) -> Measurement:
-    """Theorem 5(i)'s distance, scaled to a θ* that is exactly 1/n² from the MLE.
-
-    Newton's error is about the fourth power of a normal variable. Dividing it out leaves what the
-    theorem asserts, without the noise of its hypothesis.
-    """
-    with np.errstate(divide="ignore", invalid="ignore"):
-        scaled = samples[f"gap.newton.{form}"] / (samples.n**2 * samples["newton_error"])
-    return samples.typical(*_beyond_rounding(samples, scaled))
 
 
 def _beyond_rounding(samples: Samples, values: Floats) -> tuple[Floats, Floats]:
@@ -68,7 +57,7 @@ def approximations(ladder: Sequence[Samples], limits: dict[str, Any]) -> dict[st
     for form in FORMS:
         for name in ("fixed", "ranked", "correction"):
             levels[f"{name}.{form}"] = partial(gap, f"{name}.{form}")
-        levels[f"newton.{form}"] = partial(_newton_gap, form)
+        levels[f"newton.{form}"] = partial(gap, f"newton.{form}")
         levels[f"lemma4.{form}"] = partial(_distance, form, limits["proportion"])
         for rule in ("expansion", "newton"):
             found[f"within_one.{rule}.{form}"] = agreement(rule, form, 1, last)

@@ -108,6 +108,9 @@ def _expansions(
     log_ratio = fits.log_ratio
     at_mle = LocalShape.at(log_ratio, fits.expansion.theta, model.prior)
     at_newton = LocalShape.at(log_ratio, fits.newton.theta, model.prior)
+    # Theorem 5(i)'s θ*. Newton's own is often so close to the MLE that rounding hides the change.
+    step = np.copysign(1 / log_ratio.shape[1] ** 2, 0.5 - at_mle.theta)
+    nearby = LocalShape.at(log_ratio, at_mle.theta + step, model.prior)
     # The paper's α ≤ t ≤ β: from halfway between 0 and t0, to halfway between t0 and 1.
     between = np.linspace(limit / 2, (1 + limit) / 2, 21)
     ranked = at_share(log_ratio, between)
@@ -115,7 +118,7 @@ def _expansions(
     leading = _leading(fits.expansion)
     outcomes = {"gap.leading": _sup(exact_fixed, leading.at(fixed))}
     for form, expand in (("printed", printed.expansion), ("corrected", LocalShape.expansion)):
-        curve, starred = expand(at_mle), expand(at_newton)
+        curve, starred = expand(at_mle), expand(nearby)
         outcomes[f"gap.fixed.{form}"] = _sup(exact_fixed, curve.at(fixed))
         outcomes[f"gap.ranked.{form}"] = _sup(exact_ranked, curve.at(ranked))
         outcomes[f"gap.correction.{form}"] = _sup(curve.at(ranked), leading.at(ranked))
