@@ -34,11 +34,11 @@ def agreement(rule: str, form: str, within: int, samples: Samples) -> Measuremen
     return samples.frequency(close, samples.detailed(f"undefined.{rule}"))
 
 
-def _beyond_rounding(samples: Samples, values: Floats) -> tuple[Floats, Floats]:
-    """The values, and which are undefined, less the samples where Newton's estimate is the MLE."""
+def _bounded(form: str, samples: Samples) -> Measurement:
+    """How often Theorem 5's bound holds, less the samples where Newton's estimate is the MLE."""
     undefined = samples.detailed("undefined.newton")
     kept = (undefined > 0) | (samples["newton_error"] > ROUNDING)
-    return values[kept], undefined[kept]
+    return samples.frequency(samples[f"bounded.{form}"][kept], undefined[kept])
 
 
 def _distance(form: str, limit: float, samples: Samples) -> Measurement:
@@ -55,13 +55,12 @@ def approximations(ladder: Sequence[Samples], limits: dict[str, Any]) -> dict[st
     }
     found = {"identical": agreement("expansion", "corrected", 0, last)}
     for form in FORMS:
-        for name in ("fixed", "ranked", "correction"):
+        for name in ("fixed", "ranked", "correction", "newton"):
             levels[f"{name}.{form}"] = partial(gap, f"{name}.{form}")
-        levels[f"newton.{form}"] = partial(gap, f"newton.{form}")
         levels[f"lemma4.{form}"] = partial(_distance, form, limits["proportion"])
         for rule in ("expansion", "newton"):
             found[f"within_one.{rule}.{form}"] = agreement(rule, form, 1, last)
         undefined = last.detailed("undefined.expansion")
         found[f"bracketed.{form}"] = last.frequency(last[f"bracketed.{form}"], undefined)
-        found[f"bounded.{form}"] = last.frequency(*_beyond_rounding(last, last[f"bounded.{form}"]))
+        found[f"bounded.{form}"] = _bounded(form, last)
     return found | {f"rate.{name}": rate(ladder, level) for name, level in levels.items()}

@@ -118,11 +118,12 @@ def _expansions(
     leading = _leading(fits.expansion)
     outcomes = {"gap.leading": _sup(exact_fixed, leading.at(fixed))}
     for form, expand in (("printed", printed.expansion), ("corrected", LocalShape.expansion)):
-        curve, starred = expand(at_mle), expand(nearby)
+        curve = expand(at_mle)
+        expanded = curve.at(ranked)
         outcomes[f"gap.fixed.{form}"] = _sup(exact_fixed, curve.at(fixed))
-        outcomes[f"gap.ranked.{form}"] = _sup(exact_ranked, curve.at(ranked))
-        outcomes[f"gap.correction.{form}"] = _sup(curve.at(ranked), leading.at(ranked))
-        outcomes[f"gap.newton.{form}"] = _sup(starred.at(ranked), curve.at(ranked))
+        outcomes[f"gap.ranked.{form}"] = _sup(exact_ranked, expanded)
+        outcomes[f"gap.correction.{form}"] = _sup(expanded, leading.at(ranked))
+        outcomes[f"gap.newton.{form}"] = _sup(expand(nearby).at(ranked), expanded)
     for rule, shape in (("expansion", at_mle), ("newton", at_newton)):
         outcomes[f"count.{rule}.printed"] = _first_fall(printed.expansion(shape).at(log_ratio))
     outcomes["newton_error"] = np.abs(at_newton.theta - at_mle.theta)
