@@ -160,6 +160,17 @@ def test_the_newton_rule_takes_two_steps_from_the_moment_estimate(classify):
     assert result.column("probability") == pytest.approx(expected)
 
 
+def test_the_newton_rule_does_not_count_a_ratio_of_one_as_above_it(classify):
+    # Rounding puts the log ratio of x = 2 just above 0.
+    x, g, h = np.repeat(np.arange(5), [7, 12, 11, 7, 3]), stats.binom(4, 0.7), stats.binom(4, 0.3)
+    theta, excess = (np.mean(x > 2) - h.sf(2)) / (g.sf(2) - h.sf(2)), g.pmf(x) / h.pmf(x) - 1
+    for _ in range(2):
+        score = excess / (1 + theta * excess)
+        theta += score.sum() / (score**2).sum()
+    result = classify(x, "--g binom(4,0.7) --h binom(4,0.3) --rule newton --json")
+    assert result.json["theta"] == pytest.approx(theta, abs=1e-10)
+
+
 def test_interleaved_batches_of_unequal_size_are_classified_apart(classify):
     sites, z = np.array(list("bacbbdcabb")), mixture(10)
     lines = "".join(f"{' ' * (i % 2)}{sites[i]},{z[i]}\n" for i in range(10))

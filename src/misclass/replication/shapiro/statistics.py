@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from misclass.floats import Floats
 from misclass.mixture.population.model import Mixture
+from misclass.mixture.population.ratio_law import LOG_TIE
 
 Moments = tuple[float, float]
 
@@ -43,7 +44,7 @@ class Statistic:
 def statistics(mixture: Mixture) -> dict[str, Statistic]:
     """An "indicator", which every model has, and a "power" of x if one of the first two serves."""
     g, h = ((float(p), float(p * (1 - p))) for p in mixture.tails(0.0))
-    found = {"indicator": Statistic("1{y > 1}", lambda x, log_ratio: log_ratio > 0, g, h)}
+    found = {"indicator": Statistic("1{y > 1}", lambda x, log_ratio: log_ratio > LOG_TIE, g, h)}
     with np.errstate(all="ignore"):
         for make in (_first_power, _second_power):
             if (power := make(mixture)).usable:
