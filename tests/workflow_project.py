@@ -12,7 +12,8 @@ from pathlib import Path
 import yaml
 
 ROOT = Path(__file__).parents[1]
-PARTS = ["src", "workflow", "reports/templates", "Snakefile", "config.yaml", "pyproject.toml"]
+PARTS = ["src", "workflow", "profiles", "reports/templates"]
+PARTS += ["Snakefile", "config.yaml", "pyproject.toml"]
 STUDIES = list(yaml.safe_load((ROOT / "config.yaml").read_bytes())["studies"])
 
 MODEL = {"name": "Première <b>", "g": "norm(1.5, 1)", "h": "norm(0, 1)", "theta": 0.3}

@@ -83,7 +83,7 @@ def test_the_report_lists_the_workflows_rules(small_run):
     html = (small_run.folder / "reports/report.html").read_text("utf-8")
     rules = "".join(file.read_text("utf-8") for file in (ROOT / "workflow/rules").iterdir())
     summaries = re.findall(r'"""([\w ]+)', rules)
-    assert len(summaries) == rules.count("shell:")
+    assert len(summaries) == rules.count("run:")
     assert [summary for summary in summaries if summary not in html] == []
     assert "[^/]" not in html
 
@@ -106,14 +106,11 @@ def test_plain_snakemake_agrees_that_nothing_is_left_and_loads_no_scipy(finished
     assert not re.search(rb"\| +(scipy|matplotlib)\b", result.stderr)
 
 
-def test_a_dry_run_writes_no_result_and_the_linter_asks_only_for_environments(fresh):
+def test_a_dry_run_writes_no_result_and_the_linter_has_no_advice(fresh):
     fresh.configure(SMALL)
     assert {"simulate", "classify_exact", "table1", "report"} <= set(fresh.pending())
     assert not (fresh.folder / "results").exists()
-    advice = fresh.replicate("--", "--lint", status=1).stdout
-    assert set(re.findall(r"^ +\* (.*):$", advice, re.MULTILINE)) == {
-        "Specify a conda environment or container for each rule."
-    }
+    assert "in a good condition" in fresh.replicate("--", "--lint").stdout
 
 
 def test_the_config_is_read_once_so_it_may_be_a_pipe_in_any_encoding_of_yaml(finished):

@@ -1,7 +1,7 @@
 rule compare_rules:
     """Score every rule on one chunk of samples of each size from a model."""
     input:
-        code=CODE,
+        CODE,
     output:
         "results/outcomes/practice/{model}/{chunk}.npz",
     params:
@@ -16,6 +16,5 @@ rule compare_rules:
     resources:
         mem_mb=plan.memory_mb("practice"),
         runtime=60,
-    shell:
-        "step {log:q} simulate --study practice --seed {params.seed} --chunk {wildcards.chunk}"
-        " --settings {params.settings:q} --model {params.model:q} --output {output:q}"
+    run:
+        step("simulate", log, study="practice", chunk=wildcards.chunk, output=output[0], **params)

@@ -4,7 +4,7 @@ SAMPLES = "results/samples/shapiro/{model}/{chunk}.npz"
 rule simulate:
     """Draw one chunk of samples from a model."""
     input:
-        code=CODE,
+        CODE,
     output:
         SAMPLES if plan.config.keep_samples else temp(SAMPLES),
     params:
@@ -19,16 +19,15 @@ rule simulate:
     resources:
         mem_mb=plan.memory_mb("shapiro"),
         runtime=30,
-    shell:
-        "step {log:q} simulate --study shapiro --seed {params.seed} --chunk {wildcards.chunk}"
-        " --settings {params.settings:q} --model {params.model:q} --output {output:q}"
+    run:
+        step("simulate", log, study="shapiro", chunk=wildcards.chunk, output=output[0], **params)
 
 
 rule classify_exact:
     """Classify one chunk of samples by the Bayes rule."""
     input:
+        CODE,
         samples=SAMPLES,
-        code=CODE,
     output:
         "results/outcomes/shapiro/{model}/{chunk}.exact.npz",
     params:
@@ -43,17 +42,16 @@ rule classify_exact:
     resources:
         mem_mb=plan.memory_mb("shapiro"),
         runtime=60,
-    shell:
-        "step {log:q} classify_exact --samples {input.samples:q}"
-        " --settings {params.settings:q} --model {params.model:q} --output {output:q}"
+    run:
+        step("classify_exact", log, output=output[0], **input, **params)
 
 
 rule classify_approximate:
     """Classify the same samples by each approximation, and compare it with the Bayes rule."""
     input:
+        CODE,
         samples=SAMPLES,
-        exact=rules.classify_exact.output,
-        code=CODE,
+        exact=rules.classify_exact.output[0],
     output:
         "results/outcomes/shapiro/{model}/{chunk}.approximate.npz",
     params:
@@ -67,15 +65,14 @@ rule classify_approximate:
     resources:
         mem_mb=plan.memory_mb("shapiro"),
         runtime=60,
-    shell:
-        "step {log:q} classify_approximate --samples {input.samples:q} --exact {input.exact:q}"
-        " --settings {params.settings:q} --model {params.model:q} --output {output:q}"
+    run:
+        step("classify_approximate", log, output=output[0], **input, **params)
 
 
 rule asymptotic_variance:
     """Compute a model's limiting proportion, information and variances by quadrature."""
     input:
-        code=CODE,
+        CODE,
     output:
         "results/limits/shapiro/{model}.json",
     params:
@@ -84,14 +81,14 @@ rule asymptotic_variance:
         "logs/misclass/asymptotic_variance/{model}.log",
     benchmark:
         "logs/misclass/asymptotic_variance/{model}.tsv"
-    shell:
-        "step {log:q} asymptotic_variance --model {params.model:q} --output {output:q}"
+    run:
+        step("asymptotic_variance", log, output=output[0], **params)
 
 
 rule check_theory:
     """Enumerate labellings for Theorem 1, and simulate Lemma 5 and Proposition 1."""
     input:
-        code=CODE,
+        CODE,
     output:
         "results/outcomes/theory/all/{chunk}.npz",
     params:
@@ -105,15 +102,14 @@ rule check_theory:
     resources:
         mem_mb=plan.memory_mb("theory"),
         runtime=60,
-    shell:
-        "step {log:q} simulate --study theory --seed {params.seed} --chunk {wildcards.chunk}"
-        " --settings {params.settings:q} --output {output:q}"
+    run:
+        step("simulate", log, study="theory", chunk=wildcards.chunk, output=output[0], **params)
 
 
 rule classify_unknown:
     """Draw and classify one chunk of samples whose components are unknown."""
     input:
-        code=CODE,
+        CODE,
     output:
         "results/outcomes/unknown/all/{chunk}.npz",
     params:
@@ -127,6 +123,5 @@ rule classify_unknown:
     resources:
         mem_mb=plan.memory_mb("unknown"),
         runtime=60,
-    shell:
-        "step {log:q} simulate --study unknown --seed {params.seed} --chunk {wildcards.chunk}"
-        " --settings {params.settings:q} --output {output:q}"
+    run:
+        step("simulate", log, study="unknown", chunk=wildcards.chunk, output=output[0], **params)

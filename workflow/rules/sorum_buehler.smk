@@ -1,25 +1,24 @@
 rule table1:
     """Compute the variances and the bound of Sorum and Buehler's Table 1."""
     input:
-        code=CODE,
+        CODE,
     output:
         table=TABLE1,
         evidence=TABLE1_EVIDENCE,
     params:
-        grid=lambda _: as_json(plan.config.table1),
+        grid=lambda _: as_data(plan.config.table1),
     log:
         "logs/misclass/table1.log",
     benchmark:
         "logs/misclass/table1.tsv"
-    shell:
-        "step {log:q} table1 --grid {params.grid:q}"
-        " --table {output.table:q} --evidence {output.evidence:q}"
+    run:
+        step("table1", log, **output, **params)
 
 
 rule estimate_errors:
     """Simulate both examples, and each estimator of an error rate on other margins."""
     input:
-        code=CODE,
+        CODE,
     output:
         "results/outcomes/sorum_buehler/all/{chunk}.npz",
     params:
@@ -33,6 +32,7 @@ rule estimate_errors:
     resources:
         mem_mb=plan.memory_mb("sorum_buehler"),
         runtime=60,
-    shell:
-        "step {log:q} simulate --study sorum_buehler --seed {params.seed} --chunk {wildcards.chunk}"
-        " --settings {params.settings:q} --output {output:q}"
+    run:
+        step(
+            "simulate", log, study="sorum_buehler", chunk=wildcards.chunk, output=output[0], **params
+        )

@@ -56,6 +56,7 @@ def run(args: argparse.Namespace) -> int:
     os.environ["XDG_CACHE_HOME"] = str(out / ".snakemake/cache")
     command: list[object] = ["--configfile", _snapshot(config, out)] if changes else []
     command += ["--workflow-profile", ROOT / "workflow/profiles/default", "--cores", args.cores]
+    command += ["--quiet", "rules", "host", "reason"]
     if args.slurm:
         command += ["--profile", ROOT / "workflow/profiles/slurm"]
     # The user's words come last, to win, and after an option that cannot swallow a target.

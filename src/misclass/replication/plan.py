@@ -1,16 +1,16 @@
 """What a config asks for: which studies on which models, in which chunks, at what cost.
 
-The rules take their inputs and parameters from here. A parameter is JSON, and holds only the part
-of the config that its job uses, so that Snakemake reruns nothing else when that part changes.
+The rules take their inputs and parameters from here. A parameter holds only the part of the
+config that its job uses, so that Snakemake reruns nothing else when that part changes.
 """
 
 import hashlib
-import json
 import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from misclass.replication import artifacts
 from misclass.replication.config import Config, InputError
@@ -19,11 +19,12 @@ from misclass.replication.study import Frozen, ModelSpec, StudySettings
 # The interpreter with SciPy or matplotlib loaded.
 _BASE_MEMORY = 300e6
 Wildcards = Mapping[str, str]
+Data = dict[str, Any]
 
 
-def as_json(block: Frozen, without: str = "") -> str:
-    """Part of the config as a rule's parameter, in ASCII so that it passes through any locale."""
-    return json.dumps(block.model_dump(mode="json", exclude={without}))
+def as_data(block: Frozen, without: str = "") -> Data:
+    """Part of the config as a rule's parameter. Snakemake sees a change only in built-in types."""
+    return block.model_dump(mode="json", exclude={without})
 
 
 def slug(name: str) -> str:
@@ -112,31 +113,31 @@ class Plan:
         """An input function for the files that match the patterns."""
         return Files(self, patterns)
 
-    def settings(self, study: str = "") -> Callable[[Wildcards], str]:
+    def settings(self, study: str = "") -> Callable[[Wildcards], Data]:
         """A study's settings. A chunk is told only of its own replicates."""
 
-        def parameter(wildcards: Wildcards) -> str:
+        def parameter(wildcards: Wildcards) -> Data:
             (case,), given = self.select(wildcards, study), dict(wildcards.items())
             settings = case.settings
             if "chunk" in given:
                 size = settings.chunk_size(int(given["chunk"]))
                 settings = settings.model_copy(update={"replicates": size, "chunk": size})
-            return as_json(settings)
+            return as_data(settings)
 
         return parameter
 
-    def model(self, *, without: str = "") -> Callable[[Wildcards], str]:
-        """A job's model, less a key that the job has no use for; null if its study has none."""
+    def model(self, *, without: str = "") -> Callable[[Wildcards], Data | None]:
+        """A job's model, less a key that the job has no use for; None if its study has none."""
 
-        def parameter(wildcards: Wildcards) -> str:
+        def parameter(wildcards: Wildcards) -> Data | None:
             model = self.select(wildcards)[0].model
-            return as_json(model, without) if model else "null"
+            return as_data(model, without) if model else None
 
         return parameter
 
-    def model_names(self, wildcards: Wildcards) -> str:
+    def model_names(self, wildcards: Wildcards) -> list[str]:
         """The name of the model behind each of a job's files of evidence."""
-        return json.dumps([case.model_name for case in self.select(wildcards)])
+        return [case.model_name for case in self.select(wildcards)]
 
     @property
     def kinds(self) -> list[str]:

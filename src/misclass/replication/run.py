@@ -1,13 +1,10 @@
-"""The steps that the rules run: ``python -m misclass.replication.run STEP --NAME VALUE ...``.
+"""The steps that the rules run, and the loop of the process that `workers` starts for them.
 
-A step reads its rule's inputs, calls the sections, and writes its rule's outputs. An option is a
-path, a list of paths, a word or else JSON, as the step's signature says. Each step imports what
-it alone needs, since imports are most of the cost of a short job.
+A step reads its rule's inputs, calls the sections, and writes its rule's outputs. Each imports what
+it alone needs, so that a short run, or a job on a cluster, loads nothing else.
 """
 
-import argparse
 import gc
-import inspect
 import json
 import signal
 import sys
@@ -16,6 +13,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+from pydantic import validate_call
 
 from misclass.replication import artifacts, certificate
 from misclass.replication.artifacts import (
@@ -32,6 +31,7 @@ from misclass.replication.plan import name_key
 from misclass.replication.review import Review, claims_table, passed, review
 from misclass.replication.study import Model, ModelSpec, gather, joined, measure, papers, studies
 from misclass.replication.verdicts import AllEvidence
+from misclass.replication.workers import DONE
 
 Json = dict[str, Any]
 
@@ -140,12 +140,12 @@ def claims(
     certificates: Path,
     ledger: Path,
     config: Json,
-    output: Path,
+    claims: Path,
     by_model: Path,
 ) -> None:
     """Judge the ledger. Write one row for each claim, and one for each claim and model."""
     found = _review(_by_study([table1, *evidence], ["", *models]), certificates, ledger, config)
-    write_table(output, claims_table(found.rows))
+    write_table(claims, claims_table(found.rows))
     write_table(by_model, claims_table(row for rows in found.by_model.values() for row in rows))
 
 
@@ -236,31 +236,22 @@ def gate(
     artifacts.write(output, f"{passed(found)}\n".encode())
 
 
-def main(name: str, *words: str) -> None:
-    """Call a step with the options that its signature asks for."""
-    step = globals()[name]
-    # A list of every chunk can be too long for a command line, and comes as @FILE.
-    parser = argparse.ArgumentParser(name, allow_abbrev=False, fromfile_prefix_chars="@")
-    for key, parameter in inspect.signature(step).parameters.items():
-        kind, many = parameter.annotation, parameter.annotation == list[Path]
-        parser.add_argument(
-            f"--{key}",
-            type=Path if many else kind if kind in (Path, str) else json.loads,
-            nargs="*" if many else None,
-            required=parameter.default is parameter.empty,
-        )
-    options = vars(parser.parse_args(words))
+def serve() -> None:
+    """Run the step that each line of input names, with arguments of the types in its signature."""
     artifacts.join_run()
-    try:
-        step(**options)
-    except (InputError, OSError) as error:
-        sys.exit(f"misclass: error: {name}: {error}")
+    for name, arguments in map(json.loads, sys.stdin):
+        try:
+            validate_call(globals()[name])(**arguments)
+        except (InputError, OSError) as error:
+            sys.exit(f"misclass: error: {name}: {error}")
+        # Once frozen, the modules that a step has imported are not walked again.
+        gc.collect()
+        gc.freeze()
+        print(end=DONE)
 
 
 if __name__ == "__main__":
     # Snakemake reports an interruption once; every job need not add a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # The collector would otherwise walk every imported module, many times and again at the end.
     gc.set_threshold(200_000)
-    main(*sys.argv[1:])
-    gc.freeze()
+    serve()

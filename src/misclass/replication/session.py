@@ -6,7 +6,6 @@ among its inputs a list of checksums, which is rewritten only when it changes. T
 whatever can no longer be vouched for is made again.
 """
 
-import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -105,11 +104,11 @@ def _checksums(folder: Path, pattern: str) -> dict[str, str]:
 
 
 @cache
-def versions() -> str:
-    """The versions that decide the results, as JSON."""
+def versions() -> dict[str, str]:
+    """The versions that decide the results."""
     names = sorted(name for packages in _PACKAGES.values() for name in packages)
     ours = {"misclass": version("misclass"), "python": _PYTHON}
-    return json.dumps(ours | {name: version(name) for name in names})
+    return ours | {name: version(name) for name in names}
 
 
 def single_outputs(rules: Iterable[Any]) -> list[str]:
@@ -117,8 +116,8 @@ def single_outputs(rules: Iterable[Any]) -> list[str]:
     return [str(path) for rule in rules if not rule.has_wildcards() for path in rule.output]
 
 
-def describe(rules: Iterable[Any]) -> str:
-    """Snakemake's rules for the report, as JSON: each one's docstring and its artifacts."""
+def describe(rules: Iterable[Any]) -> list[dict[str, Any]]:
+    """Snakemake's rules for the report: each one's docstring and its artifacts."""
 
     def patterns(items: Iterable[Any]) -> list[str]:
         found = (str(each) for item in items for each in getattr(item, "patterns", [item]))
@@ -126,7 +125,7 @@ def describe(rules: Iterable[Any]) -> str:
         plain = (re.sub(r"\{(\w+),[^}]*\}", r"{\1}", each) for each in found)
         return [each for each in plain if re.match(r"results/|reports/\w+\.", each)]
 
-    described = [
+    return [
         {
             "name": rule.name,
             "summary": " ".join(rule.docstring.split()),
@@ -136,4 +135,3 @@ def describe(rules: Iterable[Any]) -> str:
         for rule in rules
         if rule.output
     ]
-    return json.dumps(described)
