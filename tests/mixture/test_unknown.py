@@ -254,7 +254,7 @@ def test_parabolas_give_the_sums_of_plain_densities_however_narrow():
     mixtures = two_components.Parabolas(unknown_spreads.NORMAL, rows)
     g = stats.logistic.cdf(0.4) * stats.norm.pdf(x, x[2], sds[:, None])
     f = g + stats.logistic.sf(0.4) * stats.norm.pdf(x, 0.1, np.exp(-1))
-    found = mixtures.log_likelihood(two_components.Panels.of(x, np.ones(11), 11))
+    found = mixtures.log_likelihood(two_components.Panels.of(x, np.arange(12), 11))
     assert found == pytest.approx(np.log(f * (2 * np.pi) ** 0.5).sum(axis=1), abs=1e-5)
     assert mixtures.probability(weights, x) == pytest.approx(weights @ (g / f), abs=1e-6)
 

@@ -130,7 +130,7 @@ def fit_of_model(x: Floats, batches: Batches, model: "Mixture", theta: Floats) -
         return np.stack([at_most, at_most - atoms])
 
     with np.errstate(over="ignore"):
-        gap = widest_gaps(x, batches, cdf)
+        gap = widest_gaps(batches.sort(x), batches, cdf)
     fitted = [f"the fitted mixture of g and h (θ = {share:.3g})" for share in theta.tolist()]
     return judge(gap, p_value(gap.distance, batches.sizes), "values", fitted, batches.single)
 
@@ -199,12 +199,12 @@ def p_value(distance: ArrayLike, size: ArrayLike) -> Any:
 
 
 def widest_gaps(x: Floats, batches: Batches, cdf: Callable[[Floats, Index], Floats]) -> Gap:
-    """Each batch's exact widest gap from its fitted distribution.
+    """Each batch's exact widest gap from its fitted distribution. `x` is from `batches.sort`.
 
     `cdf(at, batch)` gives P(X ≤ at) and P(X < at) as two rows, each point under its own batch's
     fit. It can be slow, and so is evaluated only where the widest gap may lie.
     """
-    x, starts, sizes = batches.sort(x), batches.starts, batches.sizes
+    starts, sizes = batches.starts, batches.sizes
     widest, found = np.full(len(batches), -1.0), np.zeros((4, len(batches)))
     # Runs of ranks that are still to be searched.
     batch, first, last, pieces = np.arange(len(batches)), np.zeros_like(sizes), sizes - 1, PROBES

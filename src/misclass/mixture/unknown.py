@@ -3,8 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from numbers import Real
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,100 +11,18 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from misclass.checks import Floats, Index, Mask, for_each_batch, require
-from misclass.mixture.batches import Batches, arrange
-from misclass.mixture.distributions import as_frozen, parameters
+from misclass.mixture.batches import arrange
 from misclass.mixture.goodness import Goodness, OnMisfit, act_on, judge, p_value, widest_gaps
-from misclass.mixture.numerics import unknown_means, unknown_spreads
-from misclass.mixture.numerics.logits import Window, expit, logit
-from misclass.mixture.numerics.posterior import Posterior
-from misclass.mixture.numerics.quadrature import Cells
-from misclass.mixture.numerics.two_components import FAMILIES, Family, Quadrature, smooth_cdf
-from misclass.mixture.result import CheckedClassification, Costs, label, threshold
+from misclass.mixture.result import BayesClassification, Costs, Rows, label, threshold
+from misclass.mixture.unknown_checks import beta_shapes, check_sample
+from misclass.mixture.unknown_fit import Fit, describe, fit_sorted, index_type
 
 # The integration blurs an exact tie by about this much, and a tie goes to h.
 BLUR = 1e-8
-# Past these limits float64 cannot place the nodes finely enough, or reach the prior's tail.
-WIDEST_NORMAL = 1e7
-WIDEST_SPREAD = 1e9
-LARGEST_COUNT = 1e10
-WIDEST_EXPONENTIAL = 1e30
-SMALLEST_SHAPE = 0.1
-# A tighter prior on θ makes a ridge that is too thin for the lattice.
-LARGEST_SHAPE = {"prior": 1e3, "component_prior": 1e6}
-
-
-@dataclass(frozen=True)
-class Fit:
-    """One batch's posterior, in units where an observation is (x - origin) / unit."""
-
-    family: str
-    origin: float
-    unit: float
-    posterior: Quadrature
-
-    def probability_at(self, x: Floats) -> Floats:
-        at = ((x - self.origin) / self.unit).clip(-1e100, 1e100)
-        return self.posterior.mixtures.probability(self.posterior.weights, at).clip(0, 1)
-
-    def densities(self, x: Floats) -> Floats:
-        peak, x = self.posterior.peak, (x - self.origin) / self.unit
-        terms = np.exp(np.hstack(peak.log_terms(x)).T + peak.family.log_base(x)) / self.unit
-        return np.where((x >= 0) | (self.family == "normal"), terms, 0)
-
-    def cdf(self, x: Floats) -> Floats:
-        """The fitted P(X ≤ x) and P(X < x). Tied values are taken as rounded to their usual gap."""
-        peak, panels = self.posterior.peak, self.posterior.panels
-        row, half = peak.rows[0], 0.5 if self.family == "poisson" else 0.0
-        if not half and 1 < panels.values.size < panels.counts.sum():
-            half = float(np.median(np.diff(panels.values))) / 2
-        at = (x - self.origin) / self.unit + np.array([[half], [-half]])
-        of_g, of_h = peak.family.cdf(at, *row[1::2]), peak.family.cdf(at, *row[2::2])
-        return np.asarray(of_h + expit(row[0]) * (of_g - of_h))
-
-    def components(self) -> Floats:
-        """The means of g and h, and then their standard deviations."""
-        family, (links, log_sds) = FAMILIES[self.family], np.split(self.posterior.means, [2])
-        means = family.mean(links)
-        sds = np.exp(log_sds) if log_sds.size else means ** (family.power / 2)
-        return np.append(self.origin + self.unit * means, self.unit * sds)
-
-    def theta(self) -> Posterior:
-        with np.errstate(all="ignore"):
-            logits, cdf = smooth_cdf(*self.posterior.logits())
-        edges, first = np.unique(np.r_[0, expit(logits), 1], return_index=True)
-        masses = np.diff(np.append(np.append(0, cdf)[first[:-1]], 1))
-        cells = Cells(edges[:-1], edges[1:], 1, linear=True)
-        return Posterior(cells, masses[None], Window.unit(1), "broken")
-
-    def plausible(self, depth: float) -> Floats:
-        """The least and greatest θ within this log density of a ridge's top. NaN if no ridge."""
-        with np.errstate(all="ignore"):
-            ends = self.posterior.plausible
-            return ends(depth) if ends else np.full(2, np.nan)
-
-    def cuts(self, labels: Mask, level: float) -> tuple[float, ...]:
-        """Where the probability crosses `level`, given the distinct values' labels."""
-        from scipy.optimize import brentq
-
-        posterior, found = self.posterior, []
-
-        def excess(x: float) -> float:
-            return float(
-                posterior.mixtures.probability(posterior.weights, np.array([x]))[0] - level
-            )
-
-        for place in np.flatnonzero(np.diff(labels)):
-            low, high = posterior.panels.values[place : place + 2]
-            if excess(low) * excess(high) < 0:
-                found.append(brentq(excess, low, high, xtol=1e-10 * (high - low)))
-            else:  # A value within the numerical error of the threshold.
-                near, far = sorted([low, high], key=lambda x: abs(excess(x)))
-                found.append(near + 1e-6 * (far - near))
-        return tuple(float(self.origin + self.unit * x) for x in found)
 
 
 @dataclass(frozen=True, eq=False)
-class UnknownClassification(CheckedClassification):
+class UnknownClassification(BayesClassification):
     """The result of `classify_unknown`. g is the lower component, f_α, and h is f_β.
 
     Attributes
@@ -127,8 +44,24 @@ class UnknownClassification(CheckedClassification):
     beta_sd: Any
     one_component: Any
     error: Any
-    # Each batch's fit, and the labels of its distinct values in increasing order.
+    # Each batch's fit, and the labels of its values in increasing order.
     _fits: Sequence[tuple[Fit, Mask]] = field(repr=False, kw_only=True)
+    # The values, in order of batch and then of size.
+    _ordered: Floats = field(repr=False, kw_only=True)
+
+    @cached_property
+    def goodness(self) -> Goodness:
+        """The test of fit, against the mixture at the posterior's peak."""
+        fits, batches = [fit for fit, _ in self._fits], self._batches
+
+        def cdf(at: Floats, batch: Index) -> Floats:
+            runs = np.split(at, batch.searchsorted(np.arange(1, len(fits))))
+            return np.hstack([fit.cdf(run) for fit, run in zip(fits, runs, strict=True)])
+
+        with np.errstate(all="ignore"):
+            gap = widest_gaps(self._ordered, batches, cdf)
+        fitted = f"a mixture of two {fits[0].family} components"
+        return judge(gap, p_value(gap.distance, batches.sizes), "values", fitted, batches.single)
 
     @cached_property
     def cuts(self) -> Any:
@@ -151,7 +84,7 @@ class UnknownClassification(CheckedClassification):
     def description(self) -> Any:
         """In words: the components, the values that go to g, and whether one component would do."""
         pairs = zip(self._fits, self._cuts, strict=True)
-        texts = [_describe(fit, bool(labels[0]), cuts) for (fit, labels), cuts in pairs]
+        texts = [describe(fit, bool(labels[0]), cuts) for (fit, labels), cuts in pairs]
         return self._batches.each(np.array(texts))
 
     def theta_interval(self, level: float = 0.95) -> tuple[Any, Any]:
@@ -268,27 +201,33 @@ def classify_unknown(
     """
     values, batches = arrange(x, "x", groups)
     values = np.ascontiguousarray(values)
-    members = np.split(np.argsort(batches.codes, kind="stable"), batches.starts[1:])
-    _check_sample(values, members, family, sigma)
-    shapes, level = _beta_shapes(prior), threshold(costs)
+    spans = zip(batches.starts.tolist(), batches.sizes.tolist(), strict=True)
+    members: list[Rows] = [slice(start, start + size) for start, size in spans]
+    if groups is not None:
+        members = [batches._order[rows] for rows in members]
+    check_sample(values, members, family, sigma)
+    shapes, level = beta_shapes(prior), threshold(costs)
     level += BLUR * min(level, 1 - level)
     probability, fits = np.empty(values.shape), []
     # Nodes far out in the tails overflow, and count as having no mass.
     with np.errstate(all="ignore"):
         for rows in members:
-            fit, distinct, inverse = _fit(values.take(rows), family, sigma, shapes, component_prior)
-            probability.put(rows, distinct[inverse])
-            fits.append((fit, label(distinct, level)))
-        goodness = _test([fit for fit, _ in fits], values, batches)
-    act_on(goodness, on_misfit, batches.groups)
+            order = values.ravel()[rows].argsort().astype(index_type(values.size))
+            order = order + rows.start if isinstance(rows, slice) else rows[order]
+            fit = fit_sorted(values.ravel()[order], family, sigma, shapes, component_prior)
+            labels = np.empty(order.size, dtype=bool)
+            for run, chances in fit.probabilities():
+                probability.put(order[run], chances)
+                labels[run] = label(chances, level)
+            fits.append((fit, labels))
+            del order
     # Given the labels θ is a Beta, whose mean is linear in their sum.
     theta = (shapes[0] + batches.total(probability)) / (sum(shapes) + batches.sizes)
     alpha, beta, alpha_sd, beta_sd = np.array([fit.components() for fit, _ in fits]).T
-    return UnknownClassification(
+    result = UnknownClassification(
         label(probability, level),
         probability,
         batches.each(theta),
-        goodness,
         alpha=batches.each(alpha),
         beta=batches.each(beta),
         alpha_sd=batches.each(alpha_sd),
@@ -299,192 +238,8 @@ def classify_unknown(
         _level=level,
         _blocks=[(slice(i, i + 1), fit.theta) for i, (fit, _) in enumerate(fits)],
         _fits=fits,
+        _ordered=batches.sort(values),
     )
-
-
-def _fit(
-    x: Floats, name: str, sigma: float | None, shapes: tuple[float, float], component_prior: Any
-) -> tuple[Fit, Floats, Index]:
-    """One batch's fit, the probability of each distinct value, and each row's place among those."""
-    family, origin, unit = FAMILIES[name], 0.0, 1.0
-    if name == "normal":
-        origin, unit = _median(x), float(np.ptp(x) if sigma is None else sigma)
-    elif name == "exponential":
-        unit = float(x.max())
-        # Tied zeros were rounded. As they stand, they would capture g, whose density has no bound
-        # there. What rounds to 0 averages about a quarter of the step.
-        if np.count_nonzero(zero := x == 0) > 1:
-            x = np.where(zero, x[~zero].min() / 4, x)
-    x, free = (x - origin) / unit, name == "normal" and sigma is None
-    # Values that differ by rounding error alone are ties, which the floor must allow for.
-    values, inverse, ties = np.unique(
-        x.round(13) if free else x, return_inverse=True, return_counts=True
-    )
-    counts = ties.astype(float)
-    if component_prior is None:
-        prior = _default_prior(values, name)
-    else:
-        prior = _given_prior(component_prior, family, origin, unit)
-    if free:
-        floor = unknown_spreads.least_spread(values, counts)
-        posterior = unknown_spreads.integrate(
-            unknown_spreads.Model(shapes, *prior, floor), values, counts
-        )
-    else:
-        model = unknown_means.Model(family, shapes, *prior, x.size, float(x.mean()))
-        posterior = unknown_means.integrate(model, values, counts)
-    probability = posterior.panels.interpolate(posterior.probability).clip(0, 1)
-    # Interpolation leaves ripples, far below the error, which an uneven threshold could cross.
-    if free:
-        ends = logit(posterior.probability.clip(1e-300, 1 - 1e-16))
-        odds = np.interp(values, posterior.panels.rule[0], ends)
-        certain = (np.abs(odds) > 7) & (np.abs(probability - 0.5) > 0.499)
-        probability[certain] = expit(odds[certain])
-    else:
-        probability = np.minimum.accumulate(probability)
-    return Fit(name, origin, unit, posterior), probability, inverse
-
-
-def _median(x: Floats) -> float:
-    """The lower median, which cannot overflow."""
-    return float(np.partition(x, (x.size - 1) // 2)[(x.size - 1) // 2])
-
-
-def _usual_distance(x: Floats) -> float:
-    """Roughly the median distance of the distinct values from the median."""
-    distances = np.unique(np.abs(np.r_[x[:: x.size // 1000 + 1], x.min(), x.max()] - _median(x)))
-    return float(np.median(distances[distances > 0]))
-
-
-def _test(fits: list[Fit], x: Floats, batches: Batches) -> Goodness:
-    def cdf(at: Floats, batch: Index) -> Floats:
-        runs = np.split(at, batch.searchsorted(np.arange(1, len(fits))))
-        return np.hstack([fit.cdf(run) for fit, run in zip(fits, runs, strict=True)])
-
-    gap, fitted = widest_gaps(x, batches, cdf), f"a mixture of two {fits[0].family} components"
-    return judge(gap, p_value(gap.distance, batches.sizes), "values", fitted, batches.single)
-
-
-def _describe(fit: Fit, first: bool, cuts: tuple[float, ...]) -> str:
-    """`first` is the label of the smallest value."""
-    alpha, beta, alpha_sd, beta_sd = fit.components()
-    # Enough digits to show a tenth of a standard deviation, wherever the data lie.
-    size = max(abs(alpha), abs(beta), alpha_sd) / min(alpha_sd, beta_sd)
-    show = f"{{:.{3 + int(np.log10(size)) if fit.family == 'normal' else 4}g}}".format
-    g, h = (
-        f"mean {show(mean)}" + f" and SD {sd:.3g}" * (fit.family == "normal")
-        for mean, sd in [(alpha, alpha_sd), (beta, beta_sd)]
-    )
-    rows, which = fit.posterior.mixtures.rows, "lower"
-    if fit.posterior.weights @ (rows[:, 1] > rows[:, 2]) > 0:
-        which = "narrower" if alpha_sd < beta_sd else "wider"
-    ends = [None] * first + list(map(show, cuts))
-    ranges = [
-        f"between {low} and {high}" if low and high else f"above {low}" if low else f"below {high}"
-        for low, high in zip(ends[::2], [*ends[1::2], None], strict=False)
-    ]
-    called = (
-        f"Values {' or '.join(ranges)} go" if cuts else "All values go" if first else "None goes"
-    )
-    text = f"g is the {which} {fit.family} component, with {g}; h has {h}. {called} to g."
-    if fit.posterior.one_component:
-        text += " One component explains the data as well as two, so the split may mean nothing."
-    return text
-
-
-def _check_sample(x: Floats, members: list[Index], family: str, sigma: float | None) -> None:
-    """Refuse a family, a sigma, or batches of observations that do not belong together."""
-
-    def of_batch(statistic: Callable[[Floats], float]) -> Floats:
-        result = np.empty(x.size)
-        for rows in members:
-            result[rows] = statistic(x.take(rows))
-        return result.reshape(x.shape)
-
-    if not isinstance(family, str) or family not in FAMILIES:
-        raise ValueError(f"family must be one of {', '.join(FAMILIES)}, not {family!r}")
-    check = partial(require, values=x, name="x")
-    check(np.isfinite(x), reason="is not a finite number")
-    if family == "normal" and sigma is None:
-        check(np.abs(x) < 1e300, reason="is too large: a value is at most 1e300")
-        reason = "is the only value in its batch: spreads need two values, or pass sigma"
-        check(of_batch(np.ptp) > 0, reason=reason)
-        near = np.abs(x - of_batch(_median)) / WIDEST_SPREAD <= of_batch(_usual_distance)
-        check(near, reason=f"is over {WIDEST_SPREAD:g} times farther from the median than is usual")
-    elif family == "normal":
-        if not (isinstance(sigma, Real) and 0 < float(sigma) < math.inf):
-            raise ValueError(
-                "sigma, the standard deviation within a component, must be a positive number, "
-                f"not {sigma!r}"
-            )
-        near = np.abs(x / 2 - of_batch(_median) / 2) / WIDEST_NORMAL <= float(sigma) / 2
-        check(near, reason=f"is over {WIDEST_NORMAL:g} sigma from the median")
-    elif sigma is not None:
-        raise ValueError(f"sigma is {sigma!r}, but only the normal family has one")
-    else:
-        check(x >= 0, reason=f"is negative, unlike any value of the {family} family")
-    if family == "poisson":
-        check(x == np.floor(x), reason="is not a whole number, as a count must be")
-        check(x <= LARGEST_COUNT, reason=f"is too large: a count is at most {LARGEST_COUNT:g}")
-    elif family == "exponential":
-        largest = of_batch(np.max)
-        check(largest > 0, reason="is the largest: the sample needs a positive value")
-        tiny = (x > 0) & (x < largest / WIDEST_EXPONENTIAL)
-        check(~tiny, reason=f"is over {WIDEST_EXPONENTIAL:g} times smaller than the largest")
-
-
-def _default_prior(x: Floats, name: str) -> tuple[float, float]:
-    """A prior that spans the sample, and is too weak to pull a component off its observations.
-
-    Like any conjugate prior, it is given as the mean and number of some imagined observations.
-    """
-    low, high = float(x.min()), float(x.max())
-    if name == "normal":
-        return (low + high) / 2, max(high - low, 1.0) ** -2
-    if name == "poisson":
-        return max(high, 1.0), 1 / max(high, 1.0)
-    return float(x[x > 0].min()), 0.25
-
-
-def _given_prior(prior: Any, family: Family, origin: float, unit: float) -> tuple[float, float]:
-    *shape, loc, scale = _parameters(prior, "component_prior", family.conjugate)
-    if not family.power:
-        mean, spread = (loc - origin) / unit, scale / unit
-        if abs(mean) > WIDEST_NORMAL or not 1 / WIDEST_NORMAL <= spread <= WIDEST_NORMAL:
-            raise ValueError(
-                f"component_prior is norm({loc}, {scale}): its mean must be within "
-                f"{WIDEST_NORMAL:g} units of the data, and its scale within that factor of a unit, "
-                "which is sigma or else the range of the data"
-            )
-        return mean, spread**-2
-    if loc != 0:
-        raise ValueError(f"component_prior must have loc 0, not {loc}: pass its scale as scale=")
-    if family.power == 1:
-        return shape[0] * scale, 1 / scale
-    return scale / unit / shape[0], shape[0]
-
-
-def _beta_shapes(prior: Any) -> tuple[float, float]:
-    if prior is None:
-        return 1.0, 1.0
-    prior = as_frozen(prior, "prior")
-    if prior.dist.name == "uniform" and prior.support() == (0, 1):
-        return 1.0, 1.0
-    a, b, loc, scale = _parameters(prior, "prior", "beta")
-    if (loc, scale) != (0, 1):
-        raise ValueError(f"prior must have loc 0 and scale 1, not {loc} and {scale}")
-    return a, b
-
-
-def _parameters(frozen: Any, argument: str, name: str) -> list[float]:
-    """The shapes, loc and scale of a frozen scipy.stats distribution, which must be `name`."""
-    frozen = as_frozen(frozen, argument)
-    if frozen.dist.name != name:
-        raise ValueError(f"{argument} must be a scipy.stats.{name}, not {frozen.dist.name}")
-    given, low, high = parameters(frozen), SMALLEST_SHAPE, LARGEST_SHAPE[argument]
-    for key, value in given.items():
-        if key not in ("loc", "scale") and not low <= value <= high:
-            raise ValueError(
-                f"{argument}'s shape {key} must be from {low:g} to {high:g}, not {value}"
-            )
-    return [float(value) for value in given.values()]
+    if on_misfit != "ignore":
+        act_on(result.goodness, on_misfit, batches.groups)
+    return result

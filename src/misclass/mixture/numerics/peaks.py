@@ -58,7 +58,7 @@ def find_peaks(model: Model, sample: Panels, points: Floats, bases: Floats) -> P
         weights = np.full(len(points), 1 / len(points))
         return panels.refine(model.mixtures(points), weights, tolerance)
 
-    size, coarse = sample.counts.sum(), Panels.of(sample.values, sample.counts, SEARCH_ORDER)
+    size, coarse = sample.size, Panels.of(sample.values, sample.ranks, SEARCH_ORDER)
     panels = finer(coarse, points, max(SEARCH_TOLERANCE, size / 1000))
     heights = height(points)
     hopeful = heights >= heights.max() - START_DEFICIT * size - 2 * DEPTH

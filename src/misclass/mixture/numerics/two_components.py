@@ -5,12 +5,13 @@ exponential. A normal whose spread is unknown also has the log of its standard d
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
 from numpy.polynomial import chebyshev
+from numpy.typing import NDArray
 from scipy import special
 
 from misclass.checks import Floats, Index, Mask
@@ -18,6 +19,8 @@ from misclass.mixture.numerics.logits import expit
 
 # Arrays of this many numbers stay in the processor's cache.
 BLOCK = 12_000
+# With fewer than this, the number of NumPy calls matters more than their work.
+FEW = 500
 # A point whose log density is this far below the highest carries no mass that matters.
 DEPTH = 26.0
 
@@ -99,7 +102,9 @@ FAMILIES = {
 
 
 def log_add(a: Floats, b: Floats) -> Floats:
-    """np.logaddexp, but faster."""
+    """np.logaddexp, but faster on all but a few numbers."""
+    if a.size < FEW:
+        return np.asarray(np.logaddexp(a, b))
     high = np.maximum(a, b)
     # Far enough down, exp leaves its fast path.
     high += np.log1p(np.exp(np.fmax(np.minimum(a, b) - high, -40)))
@@ -122,29 +127,37 @@ class Mixtures:
     def __getitem__(self, which: slice | Index) -> "Mixtures":
         return Mixtures(self.family, self.rows[which])
 
-    def log_terms(self, x: Floats) -> tuple[Floats, Floats]:
+    def log_terms(self, x: Floats) -> Floats:
         """log θg(x) and log (1-θ)h(x), with a row for each x and a column for each mixture."""
-        columns, log_density = np.ascontiguousarray(self.rows.T), self.family.log_density
-        first, second = log_shares(columns[0])
-        at = x[:, None]
-        return first + log_density(at, *columns[1::2]), second + log_density(at, *columns[2::2])
+        terms = self._log_densities(x)
+        terms += np.array(log_shares(self.rows[:, 0]))[:, None]
+        return terms
+
+    def log_odds(self, x: Floats) -> Floats:
+        """The difference of those two."""
+        of_g, of_h = self._log_densities(x)
+        return np.asarray(of_g - of_h + self.rows[:, 0])
 
     def log_likelihood(self, panels: "Panels") -> Floats:
         nodes, weights = panels.rule
-        parts = [weights @ log_add(*terms) for _, terms in self._blocks(nodes)]
+        parts = [weights @ log_add(*some.log_terms(nodes)) for _, some in self._blocks(nodes)]
         return np.concatenate(parts)
 
     def probability(self, weights: Floats, x: Floats) -> Floats:
         """Sums of P(g | x) over the mixtures: a row for each x, and `weights`' other axis."""
         total = np.zeros((x.size, *weights.shape[1:]))
-        for rows, (first, second) in self._blocks(x):
-            total += expit((first - second).clip(-300, 300)) @ weights[rows]
+        for rows, some in self._blocks(x):
+            total += expit(some.log_odds(x).clip(-300, 300)) @ weights[rows]
         return total
 
-    def _blocks(self, x: Floats) -> Iterator[tuple[slice, tuple[Floats, Floats]]]:
+    def _log_densities(self, x: Floats) -> Floats:
+        pairs = np.ascontiguousarray(self.rows.T[1:]).reshape(-1, 2, 1, len(self.rows))
+        return self.family.log_density(x[:, None], *pairs)
+
+    def _blocks(self, x: Floats) -> Iterator[tuple[slice, "Mixtures"]]:
         size = max(BLOCK // x.size, 1)
         for start in range(0, len(self.rows), size):
-            yield slice(start, start + size), self[start : start + size].log_terms(x)
+            yield slice(start, start + size), self[start : start + size]
 
 
 @dataclass(frozen=True)
@@ -153,46 +166,56 @@ class Panels:
 
     Its sorted distinct `values` are cut into panels at the positions `edges`. A panel with at most
     `order` of them keeps them, and any other takes that many Chebyshev points, with weights that
-    make the sum of a polynomial exact.
+    make the sum of a polynomial exact. `ranks` count the observations below each value, and last
+    all of them.
     """
 
     values: Floats
-    counts: Floats
+    ranks: NDArray[np.signedinteger]
     order: int
     edges: Index
+    # Each panel's rule, shared with the refinements, which keep most panels.
+    _known: dict[tuple[int, int], tuple[Floats, Floats]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, values: Floats, counts: Floats, order: int) -> "Panels":
+    def of(cls, values: Floats, ranks: NDArray[np.signedinteger], order: int) -> "Panels":
         """One panel, or none to speak of if the sample is too small to gain from any."""
         few = values.size <= 2 * order
-        return cls(values, counts, values.size if few else order, np.array([0, values.size]))
+        return cls(values, ranks, values.size if few else order, np.array([0, values.size]))
+
+    @property
+    def size(self) -> int:
+        """The number of observations."""
+        return int(self.ranks[-1])
+
+    def counts(self, start: int, stop: int) -> Floats:
+        """How often each of these values occurs."""
+        ranks = self.ranks[start : stop + 1]
+        return np.asarray(np.subtract(ranks[1:], ranks[:-1], dtype=float))
+
+    def place(self, ranks: Floats | Index) -> Index:
+        """The positions of the values that have these ranks in the whole sample, from 0."""
+        return self.ranks.searchsorted(ranks.astype(self.ranks.dtype), "right") - 1
 
     @cached_property
     def rule(self) -> tuple[Floats, Floats]:
         """The nodes and their weights."""
-        nodes, weights = [], []
-        for start, stop in pairwise(self.edges):
-            piece, count = self.values[start:stop], self.counts[start:stop]
-            if piece.size > self.order:
-                points, transform = _chebyshev(self.order)
-                moments = sum(terms @ count[part] for part, terms in self._polynomials(piece))
-                piece = piece[0] + (piece[-1] - piece[0]) * (points + 1) / 2
-                count = moments @ transform
-            nodes.append(piece)
-            weights.append(count)
+        panels = list(pairwise(self.edges.tolist()))
+        self._known.update({key: self._rule(*key) for key in panels if key not in self._known})
+        nodes, weights = zip(*map(self._known.__getitem__, panels), strict=True)
         return np.concatenate(nodes), np.concatenate(weights)
 
-    def interpolate(self, at_nodes: Floats) -> Floats:
-        """A function at each distinct value, from that function at the nodes."""
-        parts, ends = [], np.minimum(np.diff(self.edges), self.order).cumsum()[:-1]
-        for known, edges in zip(np.split(at_nodes, ends), pairwise(self.edges), strict=True):
-            piece = self.values[slice(*edges)]
-            if piece.size > self.order:
-                series = _chebyshev(self.order)[1] @ known
-                parts += [series @ terms for _, terms in self._polynomials(piece)]
-            else:
-                parts.append(known)
-        return np.concatenate(parts)
+    def interpolate(self, at_nodes: Floats) -> Iterator[tuple[int, Floats]]:
+        """A function at the distinct values, from that at the nodes, in runs with their starts."""
+        for start, stop in pairwise(self.edges.tolist()):
+            size = min(stop - start, self.order)
+            known, at_nodes = at_nodes[:size], at_nodes[size:]
+            if size == stop - start:
+                yield start, known
+                continue
+            series = (_chebyshev(self.order)[1] @ known).reshape(-1, 4)
+            for first, _, outer, inner in self._polynomials(start, stop):
+                yield first, (series @ inner * outer).sum(axis=0)
 
     def refine(self, mixtures: Mixtures, weights: Floats, tolerance: float) -> "Panels":
         """Halve panels until the mean error in these mixtures' log likelihoods is in tolerance.
@@ -201,10 +224,11 @@ class Panels:
         """
         edges = self.edges
         while (errors := self.errors(mixtures, edges) @ weights).sum() > tolerance:
-            wide = np.flatnonzero(errors >= tolerance / np.count_nonzero(errors))
-            low, high = self.values[edges[wide]], self.values[edges[wide + 1] - 1]
-            edges = np.union1d(edges, self.values.searchsorted((low + high) / 2))
-        return self if edges is self.edges else Panels(self.values, self.counts, self.order, edges)
+            wide = errors >= tolerance / np.count_nonzero(errors)
+            low, high = self.values[edges[:-1][wide]], self.values[edges[1:][wide] - 1]
+            middles = self.values.searchsorted((low + high) / 2)
+            edges = np.array(sorted({*edges.tolist(), *middles.tolist()}))
+        return self if edges is self.edges else replace(self, edges=edges)
 
     def errors(self, mixtures: Mixtures, edges: Index) -> Floats:
         """Each panel's error in each mixture's log likelihood, estimated on the safe side.
@@ -213,41 +237,69 @@ class Panels:
         Interpolation converges as ρ^-order, with ρ the size of the Bernstein ellipse that reaches
         the singularity at L = iπ (Trefethen, Approximation Theory and Approximation Practice, 8).
         """
-        low, high = self.values[edges[:-1]], self.values[edges[1:] - 1]
-        odds = np.subtract(*mixtures.log_terms(np.concatenate([low, (low + high) / 2, high])))
-        left, middle, right = odds.reshape(3, len(low), -1)
-        slope, bend = (right - left) / 2, (right + left) / 2 - middle
-        constant = middle - np.pi * 1j
-        pivot = -(slope + np.copysign(1, slope) * np.sqrt(slope**2 - 4 * bend * constant)) / 2
-        axis = np.fmin(
-            *(abs(root - 1) + abs(root + 1) for root in (constant / pivot, pivot / bend))
-        )
+        starts, stops = edges[:-1], edges[1:]
+        sizes = (self.ranks[stops] - self.ranks[starts]) * (stops - starts > self.order)
+        if not sizes.any():
+            return np.zeros((sizes.size, len(mixtures.rows)))
+        low, high = self.values[starts], self.values[stops - 1]
+        if mixtures.rows.shape[1] == 3:
+            odds = mixtures.log_odds(np.concatenate([low, high])).reshape(2, sizes.size, -1)
+            axis = np.sqrt(odds**2 + np.pi**2).sum(axis=0) / np.abs(odds[1] - odds[0])
+        else:
+            odds = mixtures.log_odds(np.concatenate([low, (low + high) / 2, high]))
+            left, middle, right = odds = odds.reshape(3, sizes.size, -1)
+            slope, bend = (right - left) / 2, (right + left) / 2 - middle
+            constant = middle - np.pi * 1j
+            pivot = -(slope + np.copysign(1, slope) * np.sqrt(slope**2 - 4 * bend * constant)) / 2
+            roots = (constant / pivot, pivot / bend)
+            axis = np.fmin(*(abs(root - 1) + abs(root + 1) for root in roots)) / 2
+            vertex = np.fmin(np.fmax(-slope / (2 * bend), -1), 1)
+            middle += vertex * (slope + vertex * bend)
         # Where one component is all but certain throughout, the function is all but a polynomial.
-        vertex = np.fmin(np.fmax(-slope / (2 * bend), -1), 1)
-        extremes = np.array([left, right, middle + vertex * (slope + vertex * bend)])
-        certainty = np.maximum(extremes.min(axis=0), -extremes.max(axis=0))
-        digits = np.fmax(self.order * np.arccosh(np.maximum(axis / 2, 1)), certainty)
-        sizes = np.diff(self._ranks[edges]) * (np.diff(edges) > self.order)
+        certainty = np.maximum(odds.min(axis=0), -odds.max(axis=0))
+        digits = np.fmax(self.order * np.arccosh(np.maximum(axis, 1)), certainty)
         return np.asarray(sizes[:, None] * np.exp(-np.fmin(digits, 100)))
 
-    @cached_property
-    def _ranks(self) -> Floats:
-        return np.append(0, self.counts.cumsum())
+    def _rule(self, start: int, stop: int) -> tuple[Floats, Floats]:
+        if stop - start <= self.order:
+            return self.values[start:stop], self.counts(start, stop)
+        points, transform = _chebyshev(self.order)
+        parts = self._polynomials(start, stop)
+        moments = sum(outer * self.counts(*run) @ inner.T for *run, outer, inner in parts)
+        low, high = self.values[start], self.values[stop - 1]
+        return low + (high - low) / 2 * (points + 1), np.ravel(moments) @ transform
 
-    def _polynomials(self, piece: Floats) -> Iterator[tuple[slice, Floats]]:
-        for start in range(0, piece.size, BLOCK // 2):
-            part = slice(start, start + BLOCK // 2)
-            centred = (piece[part] - piece[0]) * (2 / (piece[-1] - piece[0])) - 1
-            yield part, np.asarray(chebyshev.chebvander(centred, self.order - 1).T, dtype=float)
+    def _polynomials(self, start: int, stop: int) -> Iterator[tuple[int, int, Floats, Floats]]:
+        low, high = self.values[start], self.values[stop - 1]
+        for first in range(start, stop, BLOCK // 2):
+            last = min(first + BLOCK // 2, stop)
+            centred = (self.values[first:last] - low) * (2 / (high - low)) - 1
+            yield first, last, *_factors(centred, self.order)
+
+
+def _factors(x: Floats, order: int) -> tuple[Floats, Floats]:
+    """Powers of the Chebyshev polynomial T₄(x), and the first four of x, as rows.
+
+    Their products are a well-conditioned basis of polynomials on [-1, 1], which a matrix product
+    sums without forming them.
+    """
+    outer, inner = np.empty((max(-(-order // 4), 2), x.size)), np.empty((4, x.size))
+    outer[0], inner[0], inner[1] = 1, 1, x
+    square = np.square(x, out=inner[2])
+    np.multiply(square, x, out=inner[3])
+    outer[1] = 8 * square * (square - 1) + 1
+    for power in range(2, len(outer)):
+        np.multiply(outer[power - 1], outer[1], out=outer[power])
+    return outer, inner
 
 
 @cache
 def _chebyshev(order: int) -> tuple[Floats, Floats]:
-    """The Chebyshev points, and the matrix from a function there to its coefficients."""
+    """The Chebyshev points, and the matrix from a function there to its series in `_factors`."""
     points = chebyshev.chebpts1(order)
-    matrix = chebyshev.chebvander(points, order - 1).T.astype(float) * (2 / order)
-    matrix[0] /= 2
-    return points, matrix
+    outer, inner = _factors(points, order)
+    basis = (outer[:, None] * inner).reshape(-1, order)
+    return points, np.pad(np.linalg.inv(basis[:order].T), [(0, len(basis) - order), (0, 0)])
 
 
 @dataclass(frozen=True)
@@ -334,7 +386,7 @@ class Quadrature:
     def one_component(self) -> bool:
         """Whether the BIC prefers a single component."""
         extra = (self.peak.rows.size + 1) / 2
-        return bool(2 * self.lead <= extra * np.log(self.panels.counts.sum()))
+        return bool(2 * self.lead <= extra * np.log(self.panels.size))
 
 
 def advantage(peak: Mixtures, single: Floats, panels: Panels) -> float:

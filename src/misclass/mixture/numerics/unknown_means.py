@@ -6,6 +6,7 @@ another, and their likelihoods differ only through n and the sample mean. So the
 tilts costs nothing per observation, and what is left is a density on the plane of lines.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -93,9 +94,9 @@ class Model:
         return np.asarray(-shift - x / mean * np.expm1(-shift))
 
 
-def integrate(model: Model, values: Floats, counts: Floats) -> Quadrature:
-    """The posterior for a sample with these sorted distinct values and their counts."""
-    panels = Panels.of(values, counts, ORDER)
+def integrate(model: Model, values: Floats, ranks: NDArray[np.signedinteger]) -> Quadrature:
+    """The posterior for a sample with these sorted distinct values and ranks, as in `Panels`."""
+    panels = Panels.of(values, ranks, ORDER)
     found = find_peaks(model, panels, *_starts(model, panels))
     peaks, shares = model.mixtures(found.points), np.exp(found.heights - found.heights[0])
     panels = panels.refine(peaks, shares + TOLERANCE, TOLERANCE / 10)
@@ -151,16 +152,20 @@ def _starts(model: Model, panels: Panels) -> tuple[Floats, Floats]:
     labellings, each of which is a peak of its own when the components are narrow.
     """
     family, m = model.family, panels.values.size
-    counts, totals = (
-        np.array([np.append(0, part.cumsum()), np.append(part[::-1].cumsum()[::-1], 0)])
-        for part in (panels.counts, panels.counts * panels.values)
-    )
-    reference = family.link(np.asarray(model.centre))
+    stride, reach = m // 512 + 1, (panels.values[-1] - panels.values[0]) / 512
+    wide = np.flatnonzero(np.diff(panels.values) > reach) + 1
+    totals = panels.counts(0, m)
+    totals *= panels.values
+    reference, shapes = family.link(np.asarray(model.centre)), np.array(model.shapes)[:, None]
+
+    def gather(*parts: Index) -> Index:
+        return np.unique(np.concatenate([[0, m], *parts]))
 
     def sides(cuts: Index) -> tuple[Floats, Floats, Floats]:
-        count = counts[:, cuts]
-        shares = count + np.array(model.shapes)[:, None]
-        return model.estimate(count, totals[:, cuts]), count + model.prior_count, shares
+        between, total = np.add.reduceat(totals, cuts[:-1]), np.zeros((2, cuts.size))
+        total[0, 1:], total[1, -2::-1] = between.cumsum(), between[::-1].cumsum()
+        count = np.array([panels.ranks[cuts], model.size - panels.ranks[cuts]])
+        return model.estimate(count, total), count + model.prior_count, count + shapes
 
     def likeliest(cuts: Index) -> Index:
         means, sizes, shares = sides(cuts)
@@ -169,13 +174,12 @@ def _starts(model: Model, panels: Panels) -> tuple[Floats, Floats]:
         best = np.argsort(score)[-8:]
         return np.asarray(cuts[best[score[best] > score.max() - 2 * DEPTH]])
 
-    stride, gaps = m // 512 + 1, np.diff(panels.values)
-    wide = np.flatnonzero(gaps > gaps.sum() / 512) + 1
-    cuts = likeliest(np.unique(np.concatenate([np.arange(0, m, stride), wide, [m]])))
-    cuts = likeliest(np.union1d(cuts, np.arange(cuts[-1] - stride, cuts[-1] + stride).clip(0, m)))
-    ends = 8 ** np.arange(int(np.log(m) / np.log(8) + 0.5))
-    spread = counts[0].searchsorted(np.linspace(0, model.size, 7))
-    means, sizes, shares = sides(np.unique(np.concatenate([spread, ends, m - ends, cuts])))
+    cuts = likeliest(gather(np.arange(0, m, stride), wide))
+    if stride > 1:
+        cuts = likeliest(gather(cuts, np.arange(cuts[-1] - stride, cuts[-1] + stride).clip(0, m)))
+    ends = 8 ** np.arange(int(math.log(m, 8) + 0.5))
+    spread = panels.place(np.ceil(np.arange(7) * (model.size / 6)) - 1).clip(max=m - 1) + 1
+    means, sizes, shares = sides(gather(spread, ends, m - ends, cuts))
     sds = (sizes * means ** (family.power % 2)) ** -0.5
     sds = np.minimum(sds, 1) if family.power else sds
     # An empty side has the prior's mean, which may be out of order.

@@ -11,8 +11,10 @@ Richardson and Green (1997), J. R. Statist. Soc. B 59, 731-792, for the form of 
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from misclass.checks import Floats, Index, Mask
 from misclass.mixture.numerics.logits import expit, normalise
@@ -45,6 +47,8 @@ ORDER, HERMITE_ORDERS = 10, (3, 4, 5, 6)
 PANEL_TOLERANCE = 1.0
 # Nodes come in rounds, until a probability's standard error is this small.
 STANDARD_ERROR = 0.0014
+# It is watched at these quantiles of the sample, and at the peak's means.
+PROBES = np.array([0, 0.02, 0.16, 0.5, 0.84, 0.98, 1])
 # If so many rounds of each copy leave it twice as large, the proposal is fitted again.
 TURNS = (8, 16, 32, 100)
 # The error is estimated from this many copies of the sequence, each with a shift of its own.
@@ -53,6 +57,8 @@ COPIES = 12
 GUARDED = 0.16
 # A component is narrow if the other is so many times wider. A round spends so many terms on those.
 NARROW, RECHECKED = 5, 100_000
+# The starts are found among at most so many of the observations.
+SEARCHED = 2**18
 # A result keeps this many nodes, for later questions.
 MOST_KEPT = 2**16
 # With g and h swapped, a point's coordinates come in this order, and its logit changes sign.
@@ -93,7 +99,7 @@ class Model:
         return np.where(lower < upper, np.fmax(value, -np.inf), -np.inf)
 
 
-def least_spread(values: Floats, counts: Floats) -> float:
+def least_spread(values: Floats, ranks: NDArray[np.signedinteger]) -> float:
     """The floor under both standard deviations, for sorted distinct values of range 1.
 
     It is half of the data's resolution, where a normal gains nothing by sitting on one rounded
@@ -101,29 +107,31 @@ def least_spread(values: Floats, counts: Floats) -> float:
     could not hold off. It is then the distance from there that takes in k other observations, but
     no more than a tenth of the distinct values usually span, lest an isolated value set it.
     """
-    resolution, most = np.diff(values).min(), counts.argmax()
-    if counts[most] >= 3:
-        distances = np.abs(values - values[most])
+    resolution, counts = np.diff(values).min(), np.diff(ranks)
+    if (ties := counts[most := counts.argmax()]) >= 3:
+        near = slice(max(most - ties, 0), most + ties + 1)
+        distances = np.abs(values[near] - values[most])
         order = np.argsort(distances, kind="stable")[1:]
-        reach = distances[order[counts[order].cumsum()[:-1].searchsorted(counts[most])]]
+        reach = distances[order[counts[near][order].cumsum()[:-1].searchsorted(ties)]]
         tenth = max(values.size // 10, 1)
-        resolution = min(reach, np.median(values[tenth:] - values[:-tenth]))
+        resolution = min(reach, np.median(values[tenth:] - values[:-tenth], overwrite_input=True))
     return float(np.clip(resolution / 2, 1e-10, 1 / 8))
 
 
-def integrate(model: Model, values: Floats, counts: Floats) -> Quadrature:
-    """The posterior for a sample with these sorted distinct values and their counts."""
-    whole = Panels.of(values, counts, ORDER)
+def integrate(model: Model, values: Floats, ranks: NDArray[np.signedinteger]) -> Quadrature:
+    """The posterior for a sample with these sorted distinct values and ranks, as in `Panels`."""
+    whole = Panels.of(values, ranks, ORDER)
     peaks, _, heights = found = _peaks(model, whole)
     panels = whole.refine(model.mixtures(peaks), np.exp(heights - heights[0]), PANEL_TOLERANCE / 20)
-    size, mean = counts.sum(), np.average(values, weights=counts)
-    sd = max(np.sqrt(np.average((values - mean) ** 2, weights=counts)), model.floor)
+    (nodes, counts), size = panels.rule, panels.size
+    mean = counts @ nodes / size
+    sd = max(float(counts @ (nodes - mean) ** 2 / size), model.floor**2) ** 0.5
     single, peak = np.array([mean, np.log(sd)]), model.mixtures(peaks[:1])
     lead = advantage(peak, single, panels)
     if near_normal := gauss_hermite(model, panels, found, lead, HERMITE_ORDERS, STANDARD_ERROR / 5):
         return near_normal
-    ranks = counts.cumsum().searchsorted(size * np.array([0, 0.02, 0.16, 0.5, 0.84, 0.98, 1]))
-    probes, sign = np.append(values[ranks], peak.rows[0, 1:3]), 0
+    places = panels.place(np.ceil(size * PROBES).clip(1) - 1)
+    probes, sign = np.append(values[places], peak.rows[0, 1:3]), 0
     fitted = laplace(found)
     sds = np.linalg.norm(moment_bases(peaks[:1], found.bases[:1])[0], axis=0)
     guards = near_one_component(model.prior_mean, model.prior_count**-0.5, single, size)
@@ -182,7 +190,7 @@ def _profile(
 
     paths, top = [], -np.inf
     for side in (-1, 1):
-        basis = np.diag([*np.exp(peak[3:]), 1, 1])[None] / panels.counts.sum() ** 0.5
+        basis = np.diag([*np.exp(peak[3:]), 1, 1])[None] / panels.size**0.5
         logits, heights, others = peak[0] + side * sd / 4 * np.arange(40), [], peak[None, 1:]
         for logit in logits:
             others, basis, (reached,) = climb(partial(height, logit), others, basis)
@@ -212,19 +220,24 @@ def _starts(model: Model, panels: Panels) -> tuple[Floats, Floats]:
 
     The runs are both tails and the densest stretch, at many lengths, and what precedes a wide gap.
     """
-    x = panels.values.repeat(panels.counts.astype(int))
-    n, gaps = x.size, np.diff(x)
+    values, n = panels.values, panels.size
+    # A large sample is searched at evenly spaced ranks, and gaps only where they are widest there.
+    ranks = np.linspace(0, n - 1, min(n, SEARCHED)).round().astype(int)
+    places = panels.place(ranks)
+    x, runs = values[places], set()
+    for wide in np.argpartition(-np.diff(x), min(2, n - 2))[:3]:
+        gaps = np.diff(values[places[wide] : places[wide + 1] + 1], append=x[wide + 1])
+        runs.add((0, min(int(panels.ranks[places[wide] + gaps.argmax() + 1]), ranks[wide + 1])))
     lengths = np.unique(np.ceil(np.r_[n * 0.5, n * 0.3, n * 0.12, n / 4.0 ** np.arange(2.5, 9)]))
-    runs = {(0, int(rank) + 1) for rank in np.argpartition(-gaps, min(2, n - 2))[:3]}
     for k in lengths.astype(int).tolist():
         runs |= {(0, k), (0, n - k)}
     for k in {min(k, n - 1) for k in [*lengths.astype(int).tolist(), 4 * n // 5] if k > 4}:
-        first = int((x[k - 1 :] - x[: n - k + 1]).argmin())
+        span = max((k - 1) * (x.size - 1) // (n - 1), 1)
+        first = min(int(ranks[(x[span:] - x[:-span]).argmin()]), n - k)
         runs.add((first, first + k))
     edges = np.unique([0, n, *np.ravel(list(runs))])
     sizes = np.diff(edges)
-    centres = np.add.reduceat(x, edges[:-1]) / sizes
-    squares = np.add.reduceat((x - centres.repeat(sizes)) ** 2, edges[:-1])
+    centres, squares = np.array([_moments(panels, *run) for run in pairwise(edges)]).T
     inside = np.array([(first <= edges[:-1]) & (edges[1:] <= last) for first, last in sorted(runs)])
     member = np.array([inside, ~inside])
     count = member @ sizes
@@ -242,6 +255,17 @@ def _starts(model: Model, panels: Panels) -> tuple[Floats, Floats]:
     return _swap(points, order < 0), scales[:, None] * np.eye(5)
 
 
+def _moments(panels: Panels, first: int, last: int) -> tuple[float, float]:
+    """The mean of a run of the ordered sample, and its sum of squares about that."""
+    start, stop = panels.place(np.array([first, last - 1])) + np.arange(2)
+    values, counts = (
+        panels.values[start:stop],
+        np.diff(panels.ranks[start : stop + 1].clip(first, last)),
+    )
+    mean = float(counts @ values / (last - first))
+    return mean, float(counts @ (values - mean) ** 2)
+
+
 def _weigh(
     model: Model, panels: Panels, points: Floats, log_density: Floats
 ) -> tuple[Panels, Floats]:
@@ -251,8 +275,8 @@ def _weigh(
     of other points. So the heaviest such points are weighed again, on the sample itself.
     """
     narrow = np.flatnonzero(np.abs(points[:, 3] - points[:, 4]) > np.log(NARROW))
-    whole = Panels.of(panels.values, panels.counts, panels.values.size)
-    kind = Parabolas if panels.counts.sum() <= 1e5 else Mixtures
+    whole = Panels.of(panels.values, panels.ranks, panels.values.size)
+    kind = Parabolas if panels.size <= 1e5 else Mixtures
     while True:
         logs = model.log_posterior(points, panels, kind) - log_density
         if whole.order > panels.rule[0].size:
