@@ -25,7 +25,7 @@ def main() -> None:
             sys.exit("Another run is live here, setting up .venv; wait for it to end.")
         print("Installing the pinned dependencies into .venv", flush=True)
         venv.create(".venv", clear=True, symlinks=True, with_pip=True)
-        # uv installs five times as fast as pip. Without bytecode, every job would compile SciPy.
+        # uv installs five times as fast as pip. Without bytecode, each run would compile SciPy.
         run("pip", "install", "--quiet", "--constraint", PINS, "uv")
         options = "--quiet", "--python", ".venv", "--compile-bytecode"
         pins = "--requirements", PINS, "--build-constraints", PINS

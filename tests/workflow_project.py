@@ -59,7 +59,7 @@ class Project:
     def __init__(self, folder):
         self.folder = folder
         self.env = os.environ | {"PYTHONPATH": str(folder / "src")}
-        # Or each of a run's jobs would compile the package.
+        # Or each run, and each of its workers, would compile the package.
         self.env.pop("PYTHONDONTWRITEBYTECODE", None)
 
     @classmethod

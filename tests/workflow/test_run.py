@@ -48,10 +48,12 @@ def test_a_terminal_gets_a_bar_in_place_of_the_lines(finished):
     assert "steps done" not in shown
 
 
-def test_each_jobs_time_and_memory_are_recorded(small_run):
-    times = pd.read_table(small_run.folder / "logs/misclass/table1.tsv")
-    assert times["s"].item() > 0
-    assert "max_rss" in times
+def test_each_jobs_time_and_its_workers_memory_are_recorded(small_run):
+    logs = list((small_run.folder / "logs/misclass").rglob("*.log"))
+    costs = pd.concat(pd.read_table(log.with_suffix(".tsv")) for log in logs)
+    assert len(costs) == small_run.output.count("steps done") - 1  # `all` is no step
+    assert (costs[["s", "cpu_s"]] > 0).all(axis=None)
+    assert costs["worker_peak_mb"].between(20, 2000).all()
 
 
 def test_a_users_model_is_studied_and_does_not_gate(small_run):

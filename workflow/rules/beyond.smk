@@ -10,8 +10,6 @@ rule compare_rules:
         model=plan.model(),
     log:
         "logs/misclass/compare_rules/{model}/{chunk}.log",
-    benchmark:
-        "logs/misclass/compare_rules/{model}/{chunk}.tsv"
     priority: 1
     resources:
         mem_mb=plan.memory_mb("practice"),

@@ -6,7 +6,5 @@ rule certificates:
         CERTIFICATES,
     log:
         "logs/misclass/certificates.log",
-    benchmark:
-        "logs/misclass/certificates.tsv"
     run:
         step("certificates", log, output=output[0])

@@ -11,8 +11,6 @@ rule summarise:
         model=plan.model(),
     log:
         "logs/misclass/summarise/{study}/{model}.log",
-    benchmark:
-        "logs/misclass/summarise/{study}/{model}.tsv"
     resources:
         mem_mb=plan.memory_mb(),
         runtime=30,
@@ -36,8 +34,6 @@ rule claims:
         config=lambda _: as_data(plan.config),
     log:
         "logs/misclass/claims.log",
-    benchmark:
-        "logs/misclass/claims.tsv"
     localrule: True
     run:
         step("claims", log, **input, **output, **params)

@@ -10,8 +10,6 @@ rule figures:
         models=plan.model_names,
     log:
         "logs/misclass/figures/{study}.log",
-    benchmark:
-        "logs/misclass/figures/{study}.tsv"
     run:
         step("figures", log, study=wildcards.study, output=output[0], **input, **params)
 
@@ -26,8 +24,6 @@ rule illustrations:
         directory(ILLUSTRATIONS),
     log:
         "logs/misclass/illustrations.log",
-    benchmark:
-        "logs/misclass/illustrations.tsv"
     run:
         step("illustrations", log, output=output[0], **input)
 
@@ -55,8 +51,6 @@ rule report:
         versions=lambda _: session.versions(),
     log:
         "logs/misclass/report.log",
-    benchmark:
-        "logs/misclass/report.tsv"
     resources:
         mem_mb=2000,
     run:
@@ -76,8 +70,6 @@ rule manifest:
         versions=lambda _: session.versions(),
     log:
         "logs/misclass/manifest.log",
-    benchmark:
-        "logs/misclass/manifest.tsv"
     localrule: True
     run:
         step("manifest", log, files=input, output=output[0], **params)
@@ -98,8 +90,6 @@ rule gate:
         config=lambda _: as_data(plan.config),
     log:
         "logs/misclass/gate.log",
-    benchmark:
-        "logs/misclass/gate.tsv"
     localrule: True
     run:
         step("gate", log, output=output[0], **input, **params)

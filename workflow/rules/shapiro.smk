@@ -13,8 +13,6 @@ rule simulate:
         model=plan.model(without="prior"),
     log:
         "logs/misclass/simulate/{model}/{chunk}.log",
-    benchmark:
-        "logs/misclass/simulate/{model}/{chunk}.tsv"
     priority: 1
     resources:
         mem_mb=plan.memory_mb("shapiro"),
@@ -35,8 +33,6 @@ rule classify_exact:
         model=plan.model(),
     log:
         "logs/misclass/classify_exact/{model}/{chunk}.log",
-    benchmark:
-        "logs/misclass/classify_exact/{model}/{chunk}.tsv"
     # Ahead of `simulate`, so that samples which are not kept never pile up.
     priority: 2
     resources:
@@ -59,8 +55,6 @@ rule classify_approximate:
         model=plan.model(),
     log:
         "logs/misclass/classify_approximate/{model}/{chunk}.log",
-    benchmark:
-        "logs/misclass/classify_approximate/{model}/{chunk}.tsv"
     priority: 2
     resources:
         mem_mb=plan.memory_mb("shapiro"),
@@ -79,8 +73,6 @@ rule asymptotic_variance:
         model=plan.model(),
     log:
         "logs/misclass/asymptotic_variance/{model}.log",
-    benchmark:
-        "logs/misclass/asymptotic_variance/{model}.tsv"
     run:
         step("asymptotic_variance", log, output=output[0], **params)
 
@@ -96,8 +88,6 @@ rule check_theory:
         settings=plan.settings("theory"),
     log:
         "logs/misclass/check_theory/{chunk}.log",
-    benchmark:
-        "logs/misclass/check_theory/{chunk}.tsv"
     priority: 1
     resources:
         mem_mb=plan.memory_mb("theory"),
@@ -117,8 +107,6 @@ rule classify_unknown:
         settings=plan.settings("unknown"),
     log:
         "logs/misclass/classify_unknown/{chunk}.log",
-    benchmark:
-        "logs/misclass/classify_unknown/{chunk}.tsv"
     priority: 1
     resources:
         mem_mb=plan.memory_mb("unknown"),

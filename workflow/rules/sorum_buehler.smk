@@ -9,8 +9,6 @@ rule table1:
         grid=lambda _: as_data(plan.config.table1),
     log:
         "logs/misclass/table1.log",
-    benchmark:
-        "logs/misclass/table1.tsv"
     run:
         step("table1", log, **output, **params)
 
@@ -26,8 +24,6 @@ rule estimate_errors:
         settings=plan.settings("sorum_buehler"),
     log:
         "logs/misclass/estimate_errors/{chunk}.log",
-    benchmark:
-        "logs/misclass/estimate_errors/{chunk}.tsv"
     priority: 1
     resources:
         mem_mb=plan.memory_mb("sorum_buehler"),

@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 from misclass.atomic import PARTIAL
 from misclass.replication import artifacts
 from misclass.replication.config import InputError
+from misclass.replication.workers import COSTS
 
 # What Snakemake and a file browser leave in a folder of figures.
 _INCIDENTAL = (".snakemake_timestamp", ".DS_Store")
@@ -147,9 +148,9 @@ def clean() -> None:
     ours = [f for f in files if artifacts.is_recorded(f) or _is_vouched_for(f, manifest)]
     indexes = [file for file in ours if file.name == artifacts.FIGURE_INDEX]
     ours += [index.with_name(".snakemake_timestamp") for index in indexes]
-    # Snakemake's record of a job's time vouches for the log beside it.
+    # The record of a job's costs vouches for the log beside it.
     for times in Path("logs/misclass").rglob("*.tsv"):
-        if times.read_bytes().startswith(b"s\th:m:s\t"):
+        if times.read_bytes().startswith(COSTS.encode()):
             ours += [times, times.with_suffix(".log")]
     for file in ours:
         file.unlink(missing_ok=True)

@@ -6,8 +6,10 @@ it alone needs, so that a short run, or a job on a cluster, loads nothing else.
 
 import gc
 import json
+import resource
 import signal
 import sys
+import time
 from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
@@ -31,7 +33,7 @@ from misclass.replication.plan import name_key
 from misclass.replication.review import Review, claims_table, passed, review
 from misclass.replication.study import Model, ModelSpec, gather, joined, measure, papers, studies
 from misclass.replication.verdicts import AllEvidence
-from misclass.replication.workers import DONE
+from misclass.replication.workers import COSTS, DONE
 
 Json = dict[str, Any]
 
@@ -239,9 +241,12 @@ def gate(
 def serve() -> None:
     """Run the step that each line of input names, with arguments of the types in its signature."""
     artifacts.join_run()
-    for name, arguments in map(json.loads, sys.stdin):
+    for name, arguments, costs in map(json.loads, sys.stdin):
+        started, used = time.perf_counter(), time.process_time()
         try:
             validate_call(globals()[name])(**arguments)
+            times = f"{time.perf_counter() - started:.3f}\t{time.process_time() - used:.3f}"
+            Path(costs).write_text(f"{COSTS}{times}\t{_peak_memory() / 1e6:.0f}\n", "utf-8")
         except (InputError, OSError) as error:
             sys.exit(f"misclass: error: {name}: {error}")
         # Once frozen, the modules that a step has imported are not walked again.
@@ -250,8 +255,14 @@ def serve() -> None:
         print(end=DONE)
 
 
+def _peak_memory() -> int:
+    """The most bytes that this process has held, in this step or an earlier one."""
+    unit = 1 if sys.platform == "darwin" else 1024
+    return unit * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
 if __name__ == "__main__":
-    # Snakemake reports an interruption once; every job need not add a traceback.
+    # Snakemake reports an interruption once; every worker need not add a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.set_threshold(200_000)
     serve()

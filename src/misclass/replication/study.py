@@ -124,7 +124,7 @@ Size = Annotated[Integer, Field(ge=1, le=10**15)]
 class Frozen(BaseModel):
     """A block of YAML in which an unknown key is an error."""
 
-    # A job uses few of the schemas, so each is built on first use.
+    # A process uses few of the schemas, so each is built on first use.
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 

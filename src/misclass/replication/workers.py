@@ -16,6 +16,9 @@ from subprocess import PIPE, STDOUT, Popen
 
 # What a worker writes after each step that succeeds.
 DONE = "\0\n"
+# The header of the .tsv file beside a job's log. Snakemake's `benchmark` would have each running
+# job poll every worker, which measures no one job and costs the square of the cores.
+COSTS = "s\tcpu_s\tworker_peak_mb\n"
 
 _ENVIRONMENT = {
     "PYTHONIOENCODING": "utf-8",
@@ -37,8 +40,9 @@ def step(name: str, log: Sequence[str], **arguments: object) -> None:
         worker = _start()
     assert worker.stdin is not None
     assert worker.stdout is not None
+    costs = str(Path(log[0]).with_suffix(".tsv"))
     with suppress(BrokenPipeError):
-        print(json.dumps([name, arguments]), file=worker.stdin, flush=True)
+        print(json.dumps([name, arguments, costs]), file=worker.stdin, flush=True)
     with Path(log[0]).open("w", encoding="utf-8") as file:
         for line in worker.stdout:
             for stream in (file, sys.stderr):
