@@ -124,3 +124,8 @@ def test_the_manual_has_a_valid_example_and_every_key():
     assert "unknown" not in config.studies
     blocks = [config, config.limits, *config.models, *checked({}).studies.values()]
     assert [key for block in blocks for key, _ in block if f"`{key}" not in page] == []
+
+
+def test_the_order_of_the_studies_does_not_reach_the_manifest():
+    backwards = DEFAULTS | {"studies": dict(reversed(DEFAULTS["studies"].items()))}
+    assert parse_config(backwards).model_dump_json() == parse_config(DEFAULTS).model_dump_json()

@@ -142,7 +142,8 @@ def parse_config(content: Mapping[str, Any]) -> Config:
     blocks = {} if content.get("studies") is None else content["studies"]
     if isinstance(blocks, Mapping):
         blocks = {name: _parse_study(str(name), block) for name, block in blocks.items()}
-        blocks = {name: block for name, block in blocks.items() if block is not None}
+        # In one order, since plain `snakemake` puts the user's keys before the defaults.
+        blocks = {name: blocks[name] for name in studies() if blocks.get(name) is not None}
     config = validate(Config, {**content, "studies": blocks}, "config")
     names = [model.name for model in config.models]
     for index, name in enumerate(names):
