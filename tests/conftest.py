@@ -9,7 +9,7 @@ def replicated(tmp_path_factory):
     """The folder of a tiny finished run of every study, on an oddly named and a discrete model."""
     project = Project.create(tmp_path_factory.mktemp("replicated") / "project")
     project.configure(EVERY_STUDY)
-    project.replicate()
+    project.quickly()
     return project.folder
 
 

@@ -2,12 +2,15 @@
 
 import csv
 import hashlib
+import multiprocessing
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import yaml
 
@@ -34,6 +37,15 @@ EVERY_STUDY = {
     },
 }
 
+# Imports are most of a dry run. This server has made those of other packages, and none of ours.
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(
+    [
+        *(f"snakemake.{part}" for part in ("cli", "api", "workflow", "report", "persistence.db")),
+        *("filelock", "pydantic.main", "scipy.stats", "tqdm", "workflow_project"),
+    ]
+)
+
 
 def small(models=(MODEL,), **shapiro):
     return {"models": list(models), "studies": SMALL["studies"] | {"shapiro": SHAPIRO | shapiro}}
@@ -53,6 +65,21 @@ def checksums(folder):
         for file in files
         if file.is_file() and file.name != ".snakemake_timestamp"
     }
+
+
+def be_the_command(project, arguments, output):
+    """In a fork of the server, do what `python -m misclass.cli.main` does in this project."""
+    assert "misclass" not in sys.modules
+    with Path(output).open("ab") as file:
+        os.dup2(file.fileno(), 1)
+        os.dup2(file.fileno(), 2)
+    os.chdir(project.folder)
+    os.environ.clear()
+    os.environ.update(project.env)
+    sys.path.insert(0, project.env["PYTHONPATH"])
+    sys.argv[1:] = arguments
+    sys.dont_write_bytecode = False
+    runpy.run_module("misclass.cli.main", run_name="__main__")
 
 
 class Project:
@@ -102,9 +129,21 @@ class Project:
         assert process.returncode == status, output
         return subprocess.CompletedProcess(arguments, status, output)
 
+    def quickly(self, *arguments, status=0):
+        """As `replicate`, but spared most imports: in a fork, and with a single worker."""
+        arguments = ["replicate", "--config", "mine.yaml", "--cores", "1", *arguments]
+        with NamedTemporaryFile("r", encoding="utf-8") as file:
+            process = FORKS.Process(target=be_the_command, args=(self, arguments, file.name))
+            process.start()
+            process.join(timeout=600)
+            process.kill()
+            output = file.read()
+        assert process.exitcode == status, output
+        return subprocess.CompletedProcess(arguments, status, output)
+
     def pending(self):
         """The number of jobs that a run would start, by rule."""
-        output = self.replicate("--", "--dry-run").stdout
+        output = self.quickly("--", "--dry-run").stdout
         assert "Job stats" in output or "Nothing to be done" in output
         counts = dict(re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE))
         return {rule: int(n) for rule, n in counts.items() if rule not in ("all", "total")}

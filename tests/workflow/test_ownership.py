@@ -30,7 +30,7 @@ def test_a_users_files_stop_the_run_before_any_work(fresh):
     names = ["results/table1.csv", "reports/report.pdf", "results/figures/shapiro/mine.svg"]
     put(fresh.folder, dict.fromkeys(names, "mine"))
     fresh.configure(SMALL)
-    output = fresh.replicate(status=1).stdout
+    output = fresh.quickly(status=1).stdout
     assert all(name in output for name in [*names, "--out"])
     assert "Traceback" not in output
     assert left(fresh.folder) == set(names)
@@ -40,7 +40,7 @@ def test_a_users_files_stop_the_run_before_any_work(fresh):
 def test_a_file_in_a_folders_place_stops_the_run(fresh):
     put(fresh.folder, {"results": "mine", "logs": "mine"})
     fresh.configure(SMALL)
-    output = fresh.replicate(status=1).stdout
+    output = fresh.quickly(status=1).stdout
     assert all(str(fresh.folder / name) in output for name in ("results", "logs"))
     assert "--out" in output
 
@@ -49,7 +49,7 @@ def test_every_report_is_the_users_once_they_have_changed_it(finished):
     reports = list(finished.folder.glob("reports/*.*"))
     for report in reports:
         report.write_bytes(report.read_bytes() + b"my notes")
-    output = finished.replicate(status=1).stdout
+    output = finished.quickly(status=1).stdout
     assert all(str(report) in output for report in reports)
     clean(finished)
     assert {finished.folder / name for name in left(finished.folder)} == set(reports)

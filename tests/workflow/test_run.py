@@ -112,7 +112,7 @@ def test_a_dry_run_writes_no_result_and_the_linter_has_no_advice(fresh):
     fresh.configure(SMALL)
     assert {"simulate", "classify_exact", "table1", "report"} <= set(fresh.pending())
     assert not (fresh.folder / "results").exists()
-    assert "in a good condition" in fresh.replicate("--", "--lint").stdout
+    assert "in a good condition" in fresh.quickly("--", "--lint").stdout
 
 
 def test_the_config_is_read_once_so_it_may_be_a_pipe_in_any_encoding_of_yaml(finished):
@@ -130,12 +130,12 @@ def test_a_changed_published_value_and_a_broken_formula_fail_the_gate_after_the_
     # This leaves the column of the changed value, c = 0, as it was.
     doubled = "\n_right = error_variances\nerror_variances = lambda c, m: _right(2 * c, m)\n"
     fresh.edit("src/misclass/error/variances.py", "", doubled)
-    output = fresh.replicate(status=1).stdout
+    output = fresh.quickly(status=1).stdout
     assert "table1.m5.c1.0.bound is refuted" in output
     message = "table1.m5.c0.0.var_count is refuted, expected reproduced"
     assert f"{message}: printed 0.0510, computed 0.05\n" in output
     assert "0.0510" in (fresh.folder / "reports/report.html").read_text("utf-8")
-    assert message in fresh.replicate(status=1).stdout
+    assert message in fresh.quickly(status=1).stdout
 
 
 @pytest.mark.parametrize(
@@ -147,7 +147,7 @@ def test_a_changed_published_value_and_a_broken_formula_fail_the_gate_after_the_
 )
 def test_a_bad_config_stops_briefly_before_any_job(fresh, config, words):
     fresh.configure(config)
-    output = fresh.replicate(status=1).stdout
+    output = fresh.quickly(status=1).stdout
     assert words in output
     assert "Traceback" not in output
     assert len(output.splitlines()) <= 4

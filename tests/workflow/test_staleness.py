@@ -77,7 +77,7 @@ def test_another_prior_keeps_the_samples(finished):
 
 def test_a_mistake_in_the_config_costs_no_results(finished):
     finished.configure(small([MODEL | {"h": MODEL["g"]}]))
-    assert "models[0].g = 'norm(1.5, 1)'" in finished.replicate(status=1).stdout
+    assert "models[0].g = 'norm(1.5, 1)'" in finished.quickly(status=1).stdout
     finished.configure(small())
     assert finished.pending() == {}
 
@@ -86,7 +86,7 @@ def test_more_replicates_add_a_chunk_whose_samples_need_not_be_kept(finished):
     (first,) = finished.folder.glob("results/outcomes/shapiro/*/0.exact.npz")
     written = first.stat().st_mtime_ns
     finished.configure(small(replicates=80) | {"keep_samples": False})
-    finished.replicate("--", "--until", "classify_approximate")
+    finished.quickly("--", "--until", "classify_approximate")
     assert first.stat().st_mtime_ns == written
     assert first.with_name("1.exact.npz").read_bytes() != first.read_bytes()
     assert not list(finished.folder.glob("results/samples/shapiro/*/1.npz"))
@@ -95,7 +95,7 @@ def test_more_replicates_add_a_chunk_whose_samples_need_not_be_kept(finished):
 
 def test_a_removed_model_leaves_the_report_and_the_manifest(finished):
     finished.configure(small([]))
-    finished.replicate()
+    finished.quickly()
     assert "Première" not in (finished.folder / "reports/report.html").read_text("utf-8")
     assert "results/outcomes" not in (finished.folder / "results/manifest.json").read_text()
 
@@ -106,7 +106,7 @@ def test_deleted_artifacts_come_back_and_files_not_in_the_way_stay(finished, sma
     (finished.folder / "reports/report.pdf").unlink()
     (finished.folder / "results/table1.csv").unlink()
     min((finished.folder / "results/figures/shapiro").glob("*.svg")).unlink()
-    assert "simulate" not in finished.replicate().stdout
+    assert "simulate" not in finished.quickly().stdout
     assert {name: (finished.folder / name).read_text() for name in files} == files
     shutil.rmtree(finished.folder / "results/figures/theory")
     assert checksums(finished.folder) == checksums(small_run.folder)
