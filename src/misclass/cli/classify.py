@@ -18,7 +18,7 @@ from misclass.cli.progress import Progress
 from misclass.cli.summary import Batch, Rows
 from misclass.mixture.exact import RuledOut
 from misclass.tables import files
-from misclass.tables.columns import categories, combinations, numbers
+from misclass.tables.columns import Codes, categories, combinations, numbers
 from misclass.tables.reading import read_table
 from misclass.tables.table import Table, folded, shown
 from misclass.tables.writing import check_room, write_table
@@ -45,14 +45,16 @@ def run(args: Namespace) -> int:
         added = {args.prefix + name: ADDED[name] for name in list(ADDED)[: 3 if args.fdr else 2]}
         if args.out:
             check_room(table, list(added), table_format, args.prefix)
-        method = choose(args, table.notes)
         rows, used = _rows(table, args)
+        method = choose(args, table.notes)
         progress.begin("classifying")
+        # This sorts a copy of the values, for which there is more room before the result is held.
+        doubts = _narrow_null(rows.values, method.null) if args.h and method.null else []
         outcome = _classify(rows, used, table, method)
         batches = summary.sum_up(rows, outcome, method)
         refused = not args.allow_misfit and any(batch.misfit for batch in batches)
-        if args.h and method.null is not None and not refused:
-            _note_narrow_null(rows.values, method.null, table.notes)
+        if not refused:
+            table.notes += doubts
         progress.begin("writing")
         if args.out and not refused:
             draft = outputs.enter_context(files.whole(args.out))
@@ -65,6 +67,7 @@ def run(args: Namespace) -> int:
                 verbatim=args.verbatim,
                 advance=progress.advance,
             )
+        del outcome  # The plot fits the batches that it shows again.
         if args.plot:
             from misclass.cli import plot
 
@@ -88,7 +91,7 @@ def _rows(table: Table, args: Namespace) -> tuple[Rows, NDArray[np.bool_]]:
     if not args.keep_missing:
         table.require(used, column, "a number", OPTION)
     names: list[str] = []
-    codes = None
+    codes: NDArray[np.integer] | None = None
     if args.by:
         columns = dict.fromkeys(map(table.find, args.by))
         names, codes = combinations([_batches(table, by, args.keep_missing) for by in columns])
@@ -98,6 +101,7 @@ def _rows(table: Table, args: Namespace) -> tuple[Rows, NDArray[np.bool_]]:
     if not used.all():
         values, codes = values[used], None if codes is None else codes[used]
     if codes is not None:
+        codes = codes.astype(np.min_scalar_type(len(names)))
         codes.flags.writeable = False  # so that the library need not copy them
     return Rows(values, codes, names), used
 
@@ -119,7 +123,7 @@ def _classify(rows: Rows, used: NDArray[np.bool_], table: Table, method: Method)
         raise ValueError(named) from None
 
 
-def _batches(table: Table, column: int, keep_missing: bool) -> tuple[list[str], NDArray[np.int64]]:
+def _batches(table: Table, column: int, keep_missing: bool) -> tuple[list[str], Codes]:
     texts, codes = categories(table, column)
     if not keep_missing:
         table.require(codes >= 0, column, "the name of a batch", OPTION)
@@ -136,16 +140,17 @@ def _note_look_alikes(names: list[str], notes: list[str]) -> None:
             return
 
 
-def _note_narrow_null(values: Floats, null: Any, notes: list[str]) -> None:
+def _narrow_null(values: Floats, null: Any) -> list[str]:
     """No test can tell a narrow null from many weak effects, but the user may know which it is."""
     from misclass.mixture.null_scores import excess_spread
 
     if null != "empirical" and (excess := excess_spread(values, null)):
-        notes.append(
+        return [
             f"the centre of the values is {excess:.2f} times as wide as the null. Either weak "
             "effects are common, or the null is too narrow and many calls are false: compare "
             "with --h empirical"
-        )
+        ]
+    return []
 
 
 def _ruled_out(error: RuledOut, table: Table, used: NDArray[np.bool_], args: Namespace) -> str:

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import misclass
-from misclass.checks import BadValue, Floats, Index
+from misclass.checks import BadValue, Floats
 from misclass.cli.labels import labelled_scores
 from misclass.cli.options import is_empirical, layout_of
+from misclass.mixture.batches import Narrow
 from misclass.tables.reading import read_table
 
 if TYPE_CHECKING:
@@ -47,16 +48,14 @@ class Method:
         """Whether only the rows' labels say which of the column's values go to g."""
         return bool(self.args.fdr or (self.calibration and self.args.rule != "exact"))
 
-    def apply(self, values: Floats, groups: Index | None = None) -> Outcome:
+    def apply(self, values: Floats, groups: Narrow | None = None) -> Outcome:
         """Classify the column's values. Misfit is left for the caller to act on."""
         common = {"costs": tuple(self.args.costs), "groups": groups}
         result = inference = self._exact(values, common)
         if self.args.rule != "exact":
             result = self._approximate(self.log_ratio(values), common)
         if self.args.fdr:
-            q_value = result.q_value
-            result = replace(result, labels=q_value <= self.args.fdr)
-            vars(result)["q_value"] = q_value
+            result = result._called_at(self.args.fdr)
         return Outcome(result, inference)
 
     def log_ratio(self, values: Floats) -> Floats:

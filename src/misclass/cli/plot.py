@@ -1,6 +1,8 @@
 """The figure of `--plot`: the data with the fitted mixture and the cut, and θ's posterior."""
 
 import warnings
+from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from matplotlib.figure import Figure
 from misclass.checks import Floats
 from misclass.cli.method import Method, Outcome
 from misclass.cli.summary import Batch, Rows
+from misclass.mixture.pieces import slices
 from misclass.tables.table import shown
 
 MOST_DRAWN = 6  # batches
@@ -34,12 +37,7 @@ def draw(rows: Rows, batches: list[Batch], method: Method, notes: list[str]) -> 
             if batch.name is None
             else rows.values[rows.groups == rows.names.index(batch.name)]
         )
-        outcome = method.apply(x)
-        _data(left, x, outcome, batch, method)
-        if method.null is None:
-            _posterior(right, outcome.inference, batch, method.args.level)
-        else:
-            _discoveries(right, outcome.result.q_value, method.args.fdr)
+        _panels(left, right, x, batch, method)
     keys = {
         label: handle
         for axes in figure.axes
@@ -56,12 +54,34 @@ def save(figure: Figure, path: Path, kind: str) -> None:
         figure.savefig(path, format=kind, dpi=150)
 
 
-def _data(axes: Axes, x: Floats, outcome: Outcome, batch: Batch, method: Method) -> None:
-    cuts, scale = np.ravel(batch.regions), method.args.column
-    if method.args.scale == "ratio" and not method.calibration:
+def _panels(left: Axes, right: Axes, x: Floats, batch: Batch, method: Method) -> None:
+    args, cuts, scale = method.args, np.ravel(batch.regions), method.args.column
+    logged = args.scale == "ratio" and not method.calibration
+    with np.errstate(all="ignore"):
+        edges = _edges(np.log(x) if logged else x, method)
+    # No labels are drawn, so `--fdr` would cost q-values for nothing.
+    outcome = replace(method, args=Namespace(**vars(args) | {"fdr": None})).apply(x)
+    if logged:
         with np.errstate(all="ignore"):
             x, cuts, scale = np.log(x), np.log(cuts), f"log of {scale}"
-    edges, chance = _edges(x, method), outcome.result.probability
+    _data(left, x, edges, outcome, batch, method, cuts, scale)
+    if method.null is None:
+        _posterior(right, outcome.inference, batch, args.level)
+    else:
+        _discoveries(right, outcome.result.q_value, args.fdr)
+
+
+def _data(
+    axes: Axes,
+    x: Floats,
+    edges: Floats,
+    outcome: Outcome,
+    batch: Batch,
+    method: Method,
+    cuts: Floats,
+    scale: str,
+) -> None:
+    chance = outcome.result.probability
     total, from_g = np.histogram(x, edges)[0], np.histogram(x, edges, weights=chance)[0]
     axes.stairs(from_g, edges, fill=True, color=G_COLOUR, label="expected from g")
     axes.stairs(total, edges, baseline=from_g, fill=True, color=H_COLOUR, label="expected from h")
@@ -137,7 +157,10 @@ def _fitted_shares(x: Floats, edges: Floats, fit: Any, method: Method) -> Any:
 def _discoveries(axes: Axes, q_value: Floats, fdr: float | None) -> None:
     """With only a null θ has no posterior, and the choice to make is that of a rate."""
     rates = np.linspace(0, max(0.3, fdr or 0), 301)
-    axes.step(rates, np.searchsorted(np.sort(q_value), rates, "right"), color="black", where="post")
+    calls = sum(
+        np.sort(q_value[part]).searchsorted(rates, "right") for part in slices(q_value.size)
+    )
+    axes.step(rates, calls, color="black", where="post")
     if fdr:
         axes.axvline(fdr, color=ESTIMATE_COLOUR, label="chosen rate")
     axes.set(title="Calls at each rate", xlabel="false discovery rate", ylabel="rows labelled g")

@@ -4,22 +4,23 @@ import math
 
 import numpy as np
 
-from misclass.checks import Floats, Index, Mask
+from misclass.checks import Floats, Mask
 from misclass.cli.method import Method, Outcome
+from misclass.mixture.batches import Batches
 from misclass.mixture.numerics.logits import expit, logit
+from misclass.mixture.pieces import descending
 
 Regions = list[tuple[float, float]]
 # A model's log ratio is searched for crossings at about this many of the column's values.
 PROBES = 4000
 
 
-def regions_of(
-    values: Floats, groups: Index | None, outcome: Outcome, method: Method
-) -> list[Regions]:
+def regions_of(values: Floats, outcome: Outcome, method: Method) -> list[Regions]:
     """For each batch, the intervals of values that go to g, in increasing order."""
     result, args = outcome.result, method.args
+    groups = result.groups
     if method.has_no_cut:
-        return _of_rows(values, groups, result.labels)
+        return _of_rows(values, result._batches, result.labels)
     if method.calibration:
         return [result.regions] if groups is None else list(result.regions)
     if method.null is not None:
@@ -74,15 +75,18 @@ def _alternate(cuts: "Floats | tuple[float, ...]", starts_in_g: bool) -> Regions
     return list(zip(edges[::2], edges[1::2], strict=False))
 
 
-def _of_rows(values: Floats, groups: Index | None, labels: Mask) -> list[Regions]:
+def _of_rows(values: Floats, batches: Batches, labels: Mask) -> list[Regions]:
     """Where a rule knows no cut in these units, each region ends at a row that is in it."""
-    order = np.argsort(values) if groups is None else np.lexsort((values, groups))
-    starts = order[:0] if groups is None else np.flatnonzero(np.diff(groups[order])) + 1
     regions = []
-    for rows, called in zip(np.split(order, starts), np.split(labels[order], starts), strict=True):
-        changes = np.flatnonzero(called[1:] != called[:-1])
-        ends = values[rows[changes + called[changes + 1]]]
-        regions.append(_alternate(np.clip(ends, -1e308, 1e308), called[0]))
+    for start, size in zip(batches.starts.tolist(), batches.sizes.tolist(), strict=True):
+        rows = slice(None) if batches.single else batches.order[start : start + size]
+        own, ends = labels[rows], []
+        x, called = values[:0], labels[:0]
+        for order, piece in descending(values[rows][None]):
+            x, called = np.append(x[-1:], piece), np.append(called[-1:], own[order])
+            changes = np.flatnonzero(called[1:] != called[:-1])
+            ends += x[changes + called[changes + 1]].clip(-1e308, 1e308).tolist()
+        regions.append(_alternate(tuple(reversed(ends)), called[-1]))
     return regions
 
 

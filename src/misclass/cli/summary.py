@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from misclass.checks import Floats, Index
+from misclass.checks import Floats
 from misclass.cli.method import Method, Outcome
 from misclass.cli.regions import Regions, describe, regions_of
+from misclass.mixture.batches import Narrow
 from misclass.mixture.goodness import excuse
 from misclass.tables.table import shown
 
@@ -25,7 +26,7 @@ class Rows:
     """The column's values and, with `--by`, each row's place among the batches' names."""
 
     values: Floats
-    groups: Index | None
+    groups: Narrow | None
     names: list[str]
 
 
@@ -55,7 +56,7 @@ def sum_up(rows: Rows, outcome: Outcome, method: Method) -> list[Batch]:
     """Each batch's figures, in the order of the file."""
     result, inference = outcome.result, outcome.inference
     names = [None] if rows.groups is None else [rows.names[code] for code in result.groups]
-    sizes = rows.values.size if rows.groups is None else np.bincount(rows.groups)[result.groups]
+    sizes = result._batches.sizes
 
     def each(figure: Any) -> list[Any]:
         return list(np.broadcast_to(figure, len(names)).tolist())
@@ -74,7 +75,7 @@ def sum_up(rows: Rows, outcome: Outcome, method: Method) -> list[Batch]:
         each(np.rint(result.proportion * sizes).astype(int)),
         each(result.expected_errors),
         each(_cut(result, method)),
-        regions_of(rows.values, rows.groups, outcome, method),
+        regions_of(rows.values, outcome, method),
         each(getattr(result, "undefined", False)),
         records(vars(inference.goodness)) if tested else each(None),
         records(_extra(inference, method)),

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from misclass.checks import Floats, Index, Mask
-from misclass.mixture.batches import Batches, arrange
+from misclass.mixture.batches import Batches, Narrow, arrange
 from misclass.mixture.estimators import as_theta, mle, newton, score_offsets, score_sums
 from misclass.mixture.numerics.logits import expit, logit
 from misclass.mixture.numerics.roots import solve
@@ -20,12 +20,6 @@ from misclass.mixture.result import Classification, Costs, label, threshold
 STEP = 1e-5
 # Over such a step, a second difference of log λ above this is a jump and not a curve.
 JUMP = 1e-2
-
-
-def log_odds(share: Floats | float) -> Floats:
-    """log(share / (1 - share)), infinite at 0 and 1."""
-    with np.errstate(divide="ignore"):
-        return logit(np.asarray(share))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +46,7 @@ class Curve:
         bend = 2 * second / spread**2
         return cls(theta, first / spread + bend * theta, bend)
 
-    def __getitem__(self, rows: slice | Index) -> "Curve":
+    def __getitem__(self, rows: slice | Narrow) -> "Curve":
         return Curve(self.theta[rows], self.tilt[rows], self.bend[rows])
 
     def plain_where(self, rows: Mask) -> "Curve":
@@ -69,7 +63,7 @@ class Curve:
 
     def at(self, log_ratio: Floats) -> Floats:
         """The curve's values at log ratios of shape (batches, k)."""
-        offset = log_odds(self.theta)[:, None]
+        offset = logit(self.theta)[:, None]
         with np.errstate(over="ignore", invalid="ignore"):
             p: Floats = np.subtract(-offset, log_ratio)
             np.exp(p, out=p)
@@ -89,8 +83,8 @@ class Curve:
             change = short / (curve._slope(p) * p * expit(-odds))
             return change, abs(change) < 1e-9
 
-        start = np.full_like(self.theta, log_odds(level))
-        return solve(step, start, -64, 64) - log_odds(self.theta)
+        start = np.full_like(self.theta, logit(level))
+        return solve(step, start, -64, 64) - logit(self.theta)
 
     def _slope(self, p: Floats) -> Floats:
         """The derivative in p, whose last axis runs over the batches."""
@@ -127,11 +121,12 @@ class Approximation(Classification):
         """Label each batch by its row of `curve`, at the threshold `level`."""
         probability = np.empty(log_ratio.shape)
         if batches.members is None:
-            values, out, curves = np.atleast_2d(log_ratio), np.atleast_2d(probability), curve
+            values, out = np.atleast_2d(log_ratio), np.atleast_2d(probability)
         else:
-            values, out, curves = log_ratio[:, None], probability[:, None], curve[batches.members]
+            values, out = log_ratio[:, None], probability[:, None]
         for rows, columns in tiles(values.shape):
-            out[rows, columns] = curves[rows].at(values[rows, columns])
+            own = curve[rows if batches.members is None else batches.members[rows]]
+            out[rows, columns] = own.at(values[rows, columns])
         labels, theta = label(probability, level), batches.each(curve.theta)
         return cls(
             labels, probability, theta, batches.each(undefined), curve, level, _batches=batches

@@ -1,14 +1,19 @@
 """A rule's input as batches, each with a θ of its own: one column, equal rows, or groups."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
-from misclass.checks import Floats, Index, as_numbers, as_scores, require, unbatch
+from misclass.checks import Floats, Index, Mask, as_numbers, as_scores, require, unbatch
+from misclass.mixture.pieces import slices
+
+# Positions or codes for every row, in a type that is no wider than they need.
+Narrow = NDArray[np.integer]
 
 # A batch is padded to less than this many times its size.
 MOST_PADDED = 1.25
@@ -20,24 +25,31 @@ GATHERED = 2**19
 class Stack:
     """Some batches as the rows of one array. `places` are their positions in the input.
 
-    Beyond a batch's end the place is -1. With no `places`, the input is already such an array.
+    With no `places`, the input is already such an array. `padding` marks those beyond a batch's
+    end, if there are any.
     """
 
     batches: Index
-    places: Index | None = None
+    places: Narrow | None = None
+    padding: Mask | None = None
 
     def take(self, values: NDArray[Any], fill: float) -> NDArray[Any]:
         """These batches' rows of `values`, which has the input's shape, padded with `fill`."""
         if self.places is None:
             return values.reshape(len(self.batches), -1)
-        return np.where(self.places < 0, fill, values[self.places])
+        rows: NDArray[Any] = values[self.places]
+        if self.padding is not None:
+            rows[self.padding] = fill
+        return rows
 
     def put(self, out: NDArray[Any], rows: NDArray[Any]) -> None:
         """The reverse of `take`."""
         if self.places is None:
             out[...] = rows.reshape(out.shape)
+        elif self.padding is None:
+            out[self.places] = rows
         else:
-            real = self.places >= 0
+            real = ~self.padding
             out[self.places[real]] = rows[real]
 
 
@@ -60,7 +72,7 @@ class Batches:
     shape: tuple[int, ...]
     sizes: Index
     groups: NDArray[Any] | None = None
-    members: Index | None = None
+    members: Narrow | None = None
     index: Any = None
 
     def __len__(self) -> int:
@@ -72,7 +84,7 @@ class Batches:
         return len(self.shape) == 1 and self.groups is None
 
     @cached_property
-    def codes(self) -> Index:
+    def codes(self) -> Narrow:
         """The batch of each row, flat."""
         return np.repeat(np.arange(len(self)), self.sizes) if self.members is None else self.members
 
@@ -81,19 +93,28 @@ class Batches:
         """Where each batch begins, once the rows are put in order of batch."""
         return np.cumsum(self.sizes) - self.sizes
 
+    @property
+    def order(self) -> Narrow:
+        """The rows' flat positions in order of batch, and within a batch as in the input."""
+        return self._padded_order[: len(self.codes)]
+
     def each(self, values: NDArray[Any]) -> Any:
         """Figures with a first axis of batches, as the user gets them."""
         return unbatch(values, self.single)
 
-    def total(self, values: NDArray[Any]) -> NDArray[Any]:
-        """Each batch's sum of a per-row array."""
-        if self.members is None:
-            return np.atleast_1d(values.sum(axis=-1))
-        if values.dtype == bool:
-            return np.bincount(self.members[values], minlength=len(self))
-        totals = np.zeros(len(self))
-        np.add.at(totals, self.members, values)
-        return totals
+    def total(
+        self, *arrays: NDArray[Any], of: Callable[..., NDArray[Any]] = np.asarray
+    ) -> NDArray[Any]:
+        """Each batch's sum of a per-row array, or of an elementwise function of several."""
+        totals: Any = 0
+        for part in slices(self.shape[-1]):
+            terms = of(*(array[..., part] for array in arrays))
+            if self.members is None:
+                totals += np.atleast_1d(terms.sum(axis=-1))
+            else:
+                sums = np.bincount(self.members[part], terms, len(self))
+                totals += sums.astype(np.intp) if terms.dtype == bool else sums
+        return np.asarray(totals)
 
     def stacks(self) -> Iterator[Stack]:
         """All the batches, those of similar size together."""
@@ -105,28 +126,40 @@ class Batches:
             alike = np.flatnonzero(kinds == kind)
             most = max(1, GATHERED // int(self.sizes[alike].max()))
             for chosen in np.split(alike, range(most, len(alike), most)):
-                steps = np.arange(self.sizes[chosen].max())
-                places = self._order.take(self.starts[chosen, None] + steps, mode="clip")
-                places[steps >= self.sizes[chosen, None]] = -1
-                yield Stack(chosen, places)
+                yield self.stack(chosen)
+
+    def stack(self, chosen: Index) -> Stack:
+        """Some groups, of which the longest is at most `MOST_PADDED` times the shortest."""
+        sizes, starts = self.sizes[chosen], self.starts[chosen]
+        width = sizes.max()
+        if len(chosen) == 1:
+            return Stack(chosen, self._padded_order[None, starts[0] : starts[0] + width])
+        places = sliding_window_view(self._padded_order, width)[starts].astype(np.intp)
+        padding = None if sizes.min() == width else np.arange(width) >= sizes[:, None]
+        return Stack(chosen, places, padding)
 
     def sort(self, values: Floats) -> Floats:
         """A per-row array, flat, in order of batch and then of value."""
         if self.members is None:
             return np.sort(values).ravel()
-        ordered = np.empty(values.size)
-        for stack in self.stacks():
-            rows = np.sort(stack.take(values, np.inf))
-            steps = np.arange(rows.shape[1])
-            real = steps < self.sizes[stack.batches, None]
-            ordered[(self.starts[stack.batches, None] + steps)[real]] = rows[real]
+        ordered = values[self.order]
+        for start, size in zip(self.starts.tolist(), self.sizes.tolist(), strict=True):
+            ordered[start : start + size].sort()
         return ordered
 
     @cached_property
-    def _order(self) -> NDArray[np.signedinteger]:
-        # NumPy sorts 16-bit integers by radix, in linear time.
-        order = np.argsort(self.codes.astype(np.min_scalar_type(len(self))), kind="stable")
-        return order.astype(np.int32) if order.size < 2**31 else order
+    def _padded_order(self) -> Narrow:
+        """`order`, with room for the last batch's padding."""
+        size = len(self.codes)
+        order = np.zeros(size + min(size, GATHERED), index_type(size))
+        # NumPy sorts integers of up to 16 bits by radix, in linear time.
+        order[:size] = self.codes.argsort(kind="stable")
+        return order
+
+
+def index_type(size: int) -> type[np.signedinteger]:
+    """A narrow type for positions up to `size`."""
+    return np.int32 if size < 2**31 else np.int64
 
 
 def arrange(data: ArrayLike, name: str, groups: Any = None) -> tuple[Floats, Batches]:
@@ -153,10 +186,19 @@ def arrange(data: ArrayLike, name: str, groups: Any = None) -> tuple[Floats, Bat
     if index is not None and hasattr(groups, "iloc") and not index.equals(groups.index):
         raise ValueError(f"{name} and groups have different indexes, so their rows may not match")
     names, members = _factorise(groups)
-    return values, Batches(values.shape, np.bincount(members), names, members, index)
+    members = members.astype(np.min_scalar_type(len(names)), copy=False)
+    return values, Batches(values.shape, _tally(members, len(names)), names, members, index)
 
 
-def _factorise(groups: Any) -> tuple[NDArray[Any], Index]:
+def _tally(codes: Narrow, length: int) -> Index:
+    """`np.bincount`, which would widen all the codes at once."""
+    counts = np.zeros(length, np.intp)
+    for part in slices(len(codes)):
+        np.add.at(counts, codes[part].astype(np.intp, copy=False), 1)
+    return counts
+
+
+def _factorise(groups: Any) -> tuple[NDArray[Any], Narrow]:
     if hasattr(groups, "factorize"):
         members, found = groups.factorize()
         if members.min() < 0:
@@ -168,10 +210,13 @@ def _factorise(groups: Any) -> tuple[NDArray[Any], Index]:
         require(~np.ma.getmaskarray(given), np.asarray(given), "groups", "is masked")
         given = np.asarray(given)
     if given.dtype.kind in "iu" and given.min() >= 0 and given.max() < 2 * given.size:
-        present = np.bincount(given.astype(np.intp, copy=False)) > 0
-        if present.all() and given.dtype == np.intp and not given.flags.writeable:
-            return np.flatnonzero(present), given
-        return np.flatnonzero(present), (np.cumsum(present) - 1)[given]
+        names = np.flatnonzero(_tally(given, int(given.max()) + 1))
+        narrow = np.min_scalar_type(len(names))
+        if len(names) > names[-1]:
+            return names, given.astype(narrow, copy=given.flags.writeable)
+        places = np.zeros(names[-1] + 1, narrow)
+        places[names] = np.arange(len(names))
+        return names, places[given]
     # Among text, NumPy would spell a NaN as "nan".
     cells = np.array(groups, dtype=object).ravel() if isinstance(groups, list | tuple) else given
     try:

@@ -1,16 +1,15 @@
 """The rule when only the null h is known, and g is learned from the batch."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from misclass.checks import Floats, Index, for_each_batch, probabilities, require, scalar
+from misclass.checks import Floats, for_each_batch, probabilities, require, scalar
 from misclass.mixture import two_groups
-from misclass.mixture.batches import Batches, arrange
+from misclass.mixture.batches import arrange
 from misclass.mixture.distributions import (
     Distribution,
     as_frozen,
@@ -19,8 +18,9 @@ from misclass.mixture.distributions import (
     parse_distribution,
 )
 from misclass.mixture.goodness import Goodness, OnMisfit, act_on
-from misclass.mixture.null_goodness import fails, judge_null
-from misclass.mixture.null_scores import Scale, for_p_values, scale_of, spread_ties, why_no_estimate
+from misclass.mixture.null_fit import fit_batches
+from misclass.mixture.null_goodness import fails
+from misclass.mixture.null_scores import Scale, for_p_values
 from misclass.mixture.result import Classification, Costs, label, threshold
 from misclass.mixture.two_groups import TAILS
 
@@ -28,7 +28,6 @@ Alternative = Literal["two-sided", "less", "greater"]
 SIDES: dict[Alternative, int] = {"less": -1, "two-sided": 0, "greater": 1}
 # Statistics that square or fold an effect, so that only large values are evidence of one.
 UNSIGNED = {"chi", "chi2", "f", "halfnorm"}
-_BLOCK = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +47,6 @@ class NullClassification(Classification):
 
     alternative: Alternative
     goodness: Goodness
-    _q_value: Floats = field(repr=False)
     _scale: Scale = field(repr=False)
     _log_ratio: Floats = field(repr=False)
     _evidence: Floats = field(repr=False)
@@ -62,7 +60,7 @@ class NullClassification(Classification):
         It rests on counts of values against the null's own tail areas. The fitted g only orders
         the rows, so a poor fit costs power, and does not raise the rate.
         """
-        return self._q_value
+        return super().q_value
 
     @property
     def theta_mode(self) -> Any:
@@ -110,7 +108,7 @@ class NullClassification(Classification):
         They do not inform the fit. At an observed value, this is the observation's probability.
         """
         z = self._scale.score(for_each_batch(x, len(self._batches), "x"))
-        return self._batches.each(_probability(self._evidence, z))
+        return self._batches.each(two_groups.probability(self._evidence, z))
 
     def density(self, x: ArrayLike) -> Any:
         """The fitted density, or mass function, at values of shape (k,) or (batches, k).
@@ -184,37 +182,24 @@ def classify_with_null(
         raise ValueError(f"alternative must be one of {tuple(SIDES)}, not {alternative!r}")
 
     side = SIDES[alternative]
-    probability, q_value = np.empty((2, values.size))
-    parts, order = [], []
-    for members, places, rows in _sorted_blocks(values.ravel(), batches):
-        if estimate and (problem := why_no_estimate(rows)):
-            batch = members.item(problem[0])
-            name = batch if batches.groups is None else batches.groups.item(batch)
-            raise ValueError(problem[1] if batches.single else f"Batch {name!r}: {problem[1]}")
-        scale = scale_of(rows, h, estimate=estimate)
-        probability[places], q_value[places], part = _classify(rows, scale, side, len(batches))
-        parts.append(part)
-        order.append(members)
-    back = np.concatenate(order).argsort()
-    fit = _Fit(*(np.concatenate(column)[back] for column in zip(*parts, strict=True)))
-
+    probability, q_value, survey, fit = fit_batches(values, batches, h, side, estimate=estimate)
     misfit = fails(fit.distance, fit.p_value, len(batches))
     goodness = Goodness(*map(batches.each, (fit.distance, fit.p_value, misfit, fit.message)))
     act_on(goodness, on_misfit, batches.groups)
-    probability = probability.reshape(values.shape)
+    figures = survey.centre, survey.spread, survey.step, survey.digits
     return NullClassification(
         label(probability, level),
         probability,
         batches.each(np.maximum(-np.expm1(fit.log_ratio.min(axis=1)), 0)),
         alternative,
         goodness,
-        q_value.reshape(values.shape),
-        Scale(h, fit.centre, fit.spread, fit.step, fit.digits, batches.sizes[:, None] * estimate),
+        Scale(h, *figures, batches.sizes[:, None] * estimate),
         fit.log_ratio,
         fit.evidence,
-        fit.tails,
+        survey.tails,
         level,
         _batches=batches,
+        _q=q_value,
     )
 
 
@@ -234,55 +219,3 @@ def _check_support(x: Floats, h: Distribution) -> None:
     if is_discrete(h):
         whole = np.isfinite(x) & (x == np.rint(x))
         require(whole, x, "x", "is not a whole number, as a discrete null requires")
-
-
-def _sorted_blocks(x: Floats, batches: Batches) -> Iterator[tuple[Index, Index, Floats]]:
-    """Batches of one size: their numbers, their places in the flat input, and their values."""
-    order = None if batches.members is None else batches.members.argsort(kind="stable")
-    for size in np.unique(batches.sizes):
-        alike = np.flatnonzero(batches.sizes == size)
-        for members in np.split(alike, range(_BLOCK, len(alike), _BLOCK)):
-            places = batches.starts[members, None] + np.arange(size)
-            places = places if order is None else order[places]
-            places = np.take_along_axis(places, x[places].argsort(axis=1), axis=1)
-            yield members, places, x[places]
-
-
-class _Fit(NamedTuple):
-    """What is kept of some batches, with a row for each."""
-
-    log_ratio: Floats
-    evidence: Floats
-    tails: Floats
-    centre: Floats
-    spread: Floats
-    step: Floats
-    digits: Index
-    distance: Floats
-    p_value: Floats
-    message: Any
-
-
-def _classify(x: Floats, scale: Scale, side: int, batches: int) -> tuple[Floats, Floats, _Fit]:
-    """The probabilities, q-values and fit of sorted batches."""
-    low, high = scale.bounds(x)
-    share = spread_ties(x, low, high, p_values=for_p_values(scale.h) and side < 0)
-    counts = two_groups.bin_counts(share)
-    log_ratio, evidence, extremity = two_groups.fit(counts, side)
-    p = two_groups.p_values(extremity, scale.studentised(low), scale.studentised(high), side)
-    fit = _Fit(
-        log_ratio,
-        evidence,
-        two_groups.tail_counts(low, high),
-        scale.centre,
-        scale.spread,
-        scale.step,
-        scale.digits,
-        *judge_null(counts, log_ratio, low, high, scale, side, batches),
-    )
-    probability = _probability(evidence, low if low is high else scale.score(x))
-    return probability, two_groups.step_up(p, two_groups.null_share(share, side)), fit
-
-
-def _probability(evidence: Floats, z: Floats) -> Floats:
-    return np.asarray(-np.expm1(-two_groups.interpolate(evidence, z)))

@@ -17,19 +17,19 @@ CENTRE = 1.31
 def judge_null(
     counts: Floats,
     log_ratio: Floats,
-    low: Floats,
-    high: Floats,
+    truncated: Floats,
     scale: Scale,
     side: int,
     batches: int,
 ) -> tuple[Floats, Floats, Any]:
     """The distance, p-value and message of the first of three tests to fail, or of the last.
 
+    `truncated` is the first, from `truncation`.
+
     Any data fit θ = 1. What can be tested is that g adds nothing but a smooth slope to the null's
     centre, or, if g lies on one side, to the other side. The input has `batches` batches in all.
     """
-    areas = _null_areas(low, high, side)
-    tests = [_truncation(areas), _hump(counts, side), _centre_gap(counts, log_ratio, side)]
+    tests = [tuple(truncated), _hump(counts, side), _centre_gap(counts, log_ratio, side)]
     distances, p_values, details = map(np.array, zip(*tests, strict=True))
     failed = fails(distances, p_values, batches)
     kinds = np.select([*failed, *fails(distances, p_values)], [0, 1, 2] * 2, 2)
@@ -54,14 +54,14 @@ def fails(distance: Any, p_value: Any, batches: int = 1) -> Any:
     return (distance > MAX_DISTANCE) & (p_value * batches < MIN_P_VALUE)
 
 
-def _null_areas(low: Floats, high: Floats, side: int) -> Floats:
+def null_areas(low: Floats, high: Floats, side: int) -> Floats:
     """The largest ordinary p-value that each value may stand for."""
     if side:
         return np.asarray(ndtr(-low if side > 0 else high))
     return np.asarray(2 * ndtr(-np.abs(np.clip(0, low, high))))
 
 
-def _truncation(areas: Floats) -> tuple[Floats, Floats, Floats]:
+def truncation(areas: Floats) -> Floats:
     """Whether p-values stop short of 1, given how many lie in the upper half of their range."""
     largest = areas.max(axis=1)
     near = np.maximum((areas >= largest[:, None] / 2).sum(axis=1) - 1, 0)
@@ -69,7 +69,7 @@ def _truncation(areas: Floats) -> tuple[Floats, Floats, Floats]:
     p = 10 * (largest / (2 - largest)) ** near
     # With none above a half, their number may show that not even a fifth of them are null.
     p = np.minimum(p, np.where(largest < 0.5, (0.8 + 0.2 * largest) ** areas.shape[1], 1))
-    return 1 - largest, p, largest
+    return np.array([1 - largest, p, largest])
 
 
 def _hump(counts: Floats, side: int) -> tuple[Floats, Floats, Floats]:

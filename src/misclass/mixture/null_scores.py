@@ -3,7 +3,10 @@
 Everything here takes a row for each batch.
 """
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +14,7 @@ from scipy.special import ndtr, ndtri
 
 from misclass.checks import Floats, Index, Mask
 from misclass.mixture.distributions import Distribution, is_discrete, parameters
+from misclass.mixture.pieces import slices
 
 # Beyond this many values, a slow cdf is evaluated at every so many and interpolated, except
 # across a gap in the scores. That leaves an error of about 1e-5 in a score.
@@ -103,15 +107,18 @@ class Scale:
         return np.asarray(z / np.hypot(1, CAUTION * self.error(z)))
 
 
-def scale_of(x: Floats, h: Distribution, *, estimate: bool) -> Scale:
-    """The scale of sorted batches. To `estimate` it, `h` must be the standard normal."""
+def scale_of(x: Floats, h: Distribution, *, estimate: bool, p_values: bool) -> Scale:
+    """The scale of sorted batches. To `estimate` it, `h` must be the standard normal.
+
+    `p_values` is `for_p_values(h)`, which is slow to ask again for each size of batch.
+    """
     ones = np.ones((len(x), 1))
     step = rounding_step(x)
     digits = significant_digits(x, step)
-    if for_p_values(h):
+    if p_values:
         # Nobody rounds p-values to whole numbers: these are all 0 or 1.
         step[step == 1] = 0.01
-    if for_p_values(h) and x.shape[1] >= 10:
+    if p_values and x.shape[1] >= 10:
         # Ten values at one unit and none at 0 are not rounded, but (k+1)/(B+1) from permutations.
         exact = np.isclose(x[:, [0, 9]], step, rtol=0.01, atol=0).all(axis=1)
         step[exact], digits[exact] = 0, 0
@@ -134,6 +141,9 @@ def normal_scores(h: Distribution, x: Floats) -> Floats:
         mean, sd = parameters(h).values()
         with np.errstate(over="ignore"):
             return np.asarray((x - mean) / sd)
+    if h.dist.name == "uniform":
+        least, width = parameters(h).values()
+        return np.asarray(ndtri(((x - least) / width).clip(0, 1)))
     if len(x) <= MOST_EXACT:
         return _exact_scores(h, x)
     knots = np.unique(x)
@@ -163,38 +173,61 @@ def rounding_step(x: Floats) -> Floats:
     It is a power of ten that divides every value, or else the least gap among tied values that
     divides every other gap. A p-value printed as 0.00 is no evidence beyond p < 0.005.
     """
-    step = np.zeros(len(x))
-    x = np.clip(x, -1e15, 1e15)
-    probes = x[:, :: 1 + x.shape[1] // 16]
-    for decimals in range(MOST_DECIMALS + 1):
-        rows = np.flatnonzero((step == 0) & (probes.round(decimals) == probes).all(axis=1))
-        step[rows[(x[rows].round(decimals) == x[rows]).all(axis=1)]] = 10.0**-decimals
-    gaps = np.diff(x)
+    step, probes = np.zeros(len(x)), _bounded(x[:, :: 1 + x.shape[1] // 16])
+    powers = 10.0 ** np.arange(MOST_DECIMALS + 1)[:, None, None]
+    likely = (np.rint(probes * powers) / powers == probes).all(axis=2)
+    for decimals in np.flatnonzero(likely.any(axis=1)).tolist():
+        rows = np.flatnonzero((step == 0) & likely[decimals])
+        step[_throughout(x, rows, partial(_has_decimals, decimals))] = 10.0**-decimals
+
+    def gaps(rows: Index | slice) -> Iterator[Floats]:
+        for part in slices(x.shape[1] - 1):
+            yield np.diff(_bounded(x[rows, part.start : part.stop + 1]))
+
+    rises = sum(((some > 0).sum(axis=1) for some in gaps(slice(None))), np.zeros(len(x)))
     # A few values lie on some lattice by chance.
-    rows = np.flatnonzero((gaps == 0).any(axis=1) & ((gaps > 0).sum(axis=1) > 5))
-    gaps = gaps[rows]
-    least = gaps.min(axis=1, where=gaps > 0, initial=np.inf)
-    with np.errstate(over="ignore", invalid="ignore"):
-        multiples = gaps / least[:, None]
-        regular = (np.abs(multiples - np.rint(multiples)) < 0.01).all(axis=1)
-    step[rows] = np.maximum(step[rows], regular * least)
+    if (rows := np.flatnonzero((rises < x.shape[1] - 1) & (rises > 5))).size:
+        least = np.min([g.min(axis=1, where=g > 0, initial=np.inf) for g in gaps(rows)], axis=0)
+        with np.errstate(over="ignore", invalid="ignore"):
+            multiples = (some / least[:, None] for some in gaps(rows))
+            regular = np.all([(np.abs(m - np.rint(m)) < 0.01).all(axis=1) for m in multiples], 0)
+        step[rows] = np.maximum(step[rows], regular * least)
     return step[:, None]
 
 
 def significant_digits(x: Floats, step: Floats) -> Index:
     """The digits to which each sorted batch was rounded, if that is coarser than `step`, or 0."""
-
-    def rounded(values: Floats, digits: int) -> Mask:
-        units = np.where(np.isinf(values), 0, values) / _unit(values, digits, 1)
-        return np.asarray(np.isclose(units, np.rint(units), rtol=2e-7, atol=0).all(axis=1))
-
-    found = np.zeros(len(x), dtype=np.intp)
-    probes = x[:, :: 1 + x.shape[1] // 16]
-    for digits in range(1, MOST_DIGITS + 1):
-        coarser = (_unit(x[:, [0, -1]], digits, -1) > 2 * step).any(axis=1)
-        rows = np.flatnonzero((found == 0) & coarser & rounded(probes, digits))
-        found[rows[rounded(x[rows], digits)]] = digits
+    found, tried = np.zeros(len(x), dtype=np.intp), np.arange(1, MOST_DIGITS + 1)[:, None, None]
+    likely = np.asarray(_has_digits(tried, x[:, :: 1 + x.shape[1] // 16]).all(axis=2))
+    if likely.any():
+        likely &= (_unit(x[:, [0, -1]], tried, -1) > 2 * step).any(axis=2)
+        for digits, own in enumerate(likely, 1):
+            rows = np.flatnonzero((found == 0) & own)
+            found[_throughout(x, rows, partial(_has_digits, digits))] = digits
     return found[:, None]
+
+
+def _throughout(x: Floats, rows: Index, test: Callable[[Floats], Mask]) -> Index:
+    """Those of `rows` in which every value passes."""
+    for part in slices(x.shape[1]):
+        if rows.size:
+            rows = rows[test(x[rows, part]).all(axis=1)]
+    return rows
+
+
+def _bounded(x: Floats) -> Floats:
+    return x.clip(-1e15, 1e15)
+
+
+def _has_decimals(decimals: int, x: Floats) -> Mask:
+    x = _bounded(x)
+    return np.asarray(x.round(decimals) == x)
+
+
+def _has_digits(digits: Any, x: Floats) -> Mask:
+    units = np.where(np.isinf(x), 0, x) / _unit(x, digits, 1)
+    whole = np.rint(units)
+    return np.asarray(np.abs(units - whole) <= 2e-7 * np.abs(whole))
 
 
 def _unit(x: Floats, digits: Any, nudge: Any) -> Floats:
@@ -203,8 +236,12 @@ def _unit(x: Floats, digits: Any, nudge: Any) -> Floats:
     return np.asarray(10.0 ** (exponent + 1 - digits))
 
 
-def spread_ties(x: Floats, low: Floats, high: Floats, *, p_values: bool) -> Floats:
-    """The null's cdf at each value of sorted batches, with ties spread over what they stand for.
+def spread_ties(
+    x: Floats, part: slice, low: Floats, high: Floats, scale: Scale, *, p_values: bool
+) -> Floats:
+    """The null's cdf at some columns of sorted batches, with ties spread over what they stand for.
+
+    `low` and `high` are those columns' bounds. Only a single batch may come in several parts.
 
     This does the work of randomised p-values, with no randomness. Tied `p_values` that were not
     rounded come from a discrete test, and stand for all down to the next smaller one. Values of 1
@@ -213,27 +250,37 @@ def spread_ties(x: Floats, low: Floats, high: Floats, *, p_values: bool) -> Floa
     """
     top = ndtr(high)
     bottom = top if low is high else ndtr(low)
-    starts = np.c_[np.ones(len(x), bool), x[:, 1:] != x[:, :-1]]
-    if starts.all():
+    n, values = x.shape[1], x[:, part]
+    starts = np.ones(values.shape, bool)
+    np.not_equal(values[:, 1:], values[:, :-1], out=starts[:, 1:])
+    # The first and last runs of ties may reach beyond the part.
+    earlier = part.start - int(x[0].searchsorted(values[0, 0]))
+    later = int(x[0].searchsorted(values[0, -1], "right")) - part.stop
+    if starts.all() and not (earlier or later):
         return np.asarray((bottom + top) / 2)
-    rank, count = _runs(starts)
+    rank, count = _runs(starts, earlier, later)
     if not p_values:
         return np.asarray(bottom + (top - bottom) * (rank + 0.5) / count)
-    before = np.take_along_axis(np.c_[np.zeros(len(x)), top], np.arange(x.shape[1]) - rank, axis=1)
+    first = part.start - earlier
+    under = ndtr(scale.bounds(x[:, first - 1 : first])[1]) if first else np.zeros(len(x))
+    run = np.maximum(np.arange(values.shape[1]) - rank, 0)
+    before = np.take_along_axis(np.c_[under, top], run, axis=1)
     bottom = np.where((count > 1) & (bottom == top), before, bottom)
-    kept = np.where(x == 1, np.clip(np.ceil(x.shape[1] * (1 - before)), 1, count), count)
-    kept = np.where(count - kept > x.shape[1] / 2, count, kept)
-    bottom = np.where(x == 1, np.where(count > 1, before, bottom), bottom)
+    kept = np.where(values == 1, np.clip(np.ceil(n * (1 - before)), 1, count), count)
+    kept = np.where(count - kept > n / 2, count, kept)
+    bottom = np.where(values == 1, np.where(count > 1, before, bottom), bottom)
     spare = (rank - kept + 0.5) / np.maximum(count - kept, 1)
     return np.asarray(np.where(rank < kept, bottom + (top - bottom) * (rank + 0.5) / kept, spare))
 
 
-def _runs(starts: Mask) -> tuple[Index, Index]:
-    """Each value's place in its run of ties, and that run's length."""
+def _runs(starts: Mask, earlier: int, later: int) -> tuple[Index, Index]:
+    """Each value's place in its run of ties, and that run's length, with the ties beyond."""
     first = np.flatnonzero(starts)
-    lengths = np.diff(first, append=starts.size)
-    rank = np.arange(starts.size) - first.repeat(lengths)
-    return rank.reshape(starts.shape), lengths.repeat(lengths).reshape(starts.shape)
+    within = np.diff(first, append=starts.size)
+    first[0] -= earlier
+    lengths = np.diff(first, append=starts.size + later)
+    rank = np.arange(starts.size) - first.repeat(within)
+    return rank.reshape(starts.shape), lengths.repeat(within).reshape(starts.shape)
 
 
 def why_no_estimate(x: Floats) -> tuple[int, str] | None:
@@ -256,28 +303,19 @@ def central_normal(x: Floats) -> tuple[float, float]:
     Unlike a hard window it has no edge for rounded values to fall on.
     """
     low, centre, high = x[np.arange(1, 4) * len(x) // 4]
-    at, counts = np.unique(x[np.abs(x - centre) < 50 * (high - low)], return_counts=True)
-    # A spike, such as a 0 for each failed test, would shrink the null and cause false calls.
-    second = np.partition(counts, -2)[-2]
-    counts[counts > 3 * second + 3] = second
+    kept = _without_spike(_within(x, centre, 50 * (high - low)))
     # The quartiles can straddle two modes, and lead to one normal over both. The shortest half
     # lies within the larger mode, and a start that is narrower still keeps the fit there.
-    kept = at.repeat(counts)
     half = len(kept) // 2
     widths = kept[half:] - kept[: len(kept) - half]
     if (shortest := widths.min()) > 0:
         low = kept[widths.argmin()]
         centre, high = low + shortest / 2, low + shortest
+    del widths
     unit = (high - low) / 1.349
-    near = np.abs(at - centre) < 8 * unit
-    z, mass = (at[near] - centre) / unit, counts[near].astype(float)
+    z, mass, step = _condensed(_within(kept, centre, 8 * unit), centre, unit)
     # A kernel narrower than the step between rounded values would close in on one of them.
-    step = np.diff(z).min() if len(z) > 1 else 1.0
     sharpest = 1 / max(step, 0.01) ** 2
-    if len(z) > MOST_EXACT:
-        bins = ((z + 8) * 256).astype(np.intp)
-        sums, mass = np.bincount(bins, mass * z), np.bincount(bins, mass).astype(float)
-        z = sums / np.maximum(mass, 1)
     mean, variance = 0.0, 0.4
     for _ in range(50):
         kernel = min(_focus(len(x)) / variance, sharpest)
@@ -293,10 +331,48 @@ def central_normal(x: Floats) -> tuple[float, float]:
     return centre + unit * mean, unit * np.sqrt(variance)
 
 
+def _within(x: Floats, centre: float, reach: float) -> Floats:
+    """The sorted values that are less than `reach` from `centre`."""
+    first = bisect_right(x, -reach, key=lambda value: value - centre)
+    return x[first : bisect_left(x, reach, key=lambda value: value - centre)]
+
+
+def _without_spike(x: Floats) -> Floats:
+    """A spike, such as a 0 for each failed test, would shrink the null and cause false calls."""
+    # Only runs of over six can be spikes, and most batches have none.
+    if not (x[6:] == x[:-6]).any():
+        return x
+    tied = np.r_[False, x[1:] == x[:-1], False]
+    first, last = np.flatnonzero(tied[1:] != tied[:-1]).reshape(-1, 2).T
+    counts = np.append(last - first + 1, 1)
+    top, second = counts.argmax(), np.partition(counts, -2)[-2]
+    if counts[top] <= 3 * second + 3:
+        return x
+    return np.delete(x, slice(first[top] + second, last[top] + 1))
+
+
+def _condensed(x: Floats, centre: float, unit: float) -> tuple[Floats, Floats, float]:
+    """Sorted values in these units as points with masses, and the least step between two.
+
+    The points are the distinct values, or the means in narrow bins if those are too many.
+    """
+    new = np.r_[True, x[1:] != x[:-1]]
+    if np.count_nonzero(new) <= MOST_EXACT:
+        first = np.flatnonzero(new)
+        z, mass = (x[first] - centre) / unit, np.diff(first, append=len(x)).astype(float)
+        return z, mass, np.diff(z).min() if len(z) > 1 else 1.0
+    sums, mass = np.zeros((2, 16 * 256 + 1))
+    for part in slices(len(x)):
+        z = (x[part] - centre) / unit
+        bins = ((z + 8) * 256).astype(np.intp)
+        sums += np.bincount(bins, z, len(sums))
+        mass += np.bincount(bins, minlength=len(sums))
+    return sums / np.maximum(mass, 1), mass, 0.0
+
+
 def excess_spread(x: Floats, h: Distribution) -> float | None:
     """How many times as wide as a normal null the centre of the values is, if clearly wider."""
-    x = np.sort(x)[None]
-    if h.dist.name != "norm" or why_no_estimate(x):
+    if h.dist.name != "norm" or why_no_estimate(x := np.sort(x)[None]):
         return None
     ratio = central_normal(x[0])[1] / h.std()
     # The estimate's logarithm has a standard error of at most 1.5/√n.

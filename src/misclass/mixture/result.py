@@ -1,9 +1,9 @@
 """What every classification rule returns, and how probabilities become labels."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +13,7 @@ from misclass.mixture.batches import Batches
 from misclass.mixture.goodness import Goodness
 from misclass.mixture.numerics.posterior import Posterior
 from misclass.mixture.numerics.score import tiled_arithmetic
+from misclass.mixture.pieces import descending
 
 Rows = Index | slice
 Costs = tuple[float, float]
@@ -60,6 +61,8 @@ class Classification:
     probability: Floats
     theta: Any
     _batches: Batches = field(repr=False, kw_only=True)
+    # The q-values, where they are already known.
+    _q: Floats | None = field(default=None, repr=False, kw_only=True)
 
     @property
     def groups(self) -> NDArray[Any] | None:
@@ -74,8 +77,8 @@ class Classification:
     @cached_property
     def expected_errors(self) -> Any:
         """The number of wrong labels to expect, by the rule's own probabilities."""
-        wrong = self.labels - self.probability
-        return self._batches.each(self._batches.total(np.abs(wrong, out=wrong)))
+        wrong = self._batches.total(self.labels, self.probability, of=lambda z, p: np.abs(z - p))
+        return self._batches.each(wrong)
 
     @cached_property
     def q_value(self) -> Floats:
@@ -88,7 +91,11 @@ class Classification:
         ----------
         Newton, Noueiry, Sarkar and Ahlquist (2004), Biostatistics 5, 155-176.
         """
-        return _q_values(self.probability, self._batches)
+        return _q_values(self.probability, self._batches) if self._q is None else self._q
+
+    def _called_at(self, rate: float) -> Self:
+        """This result, labelled by its q-values. Its cuts would still be those of the costs."""
+        return replace(self, labels=self.q_value <= rate, _q=self.q_value)
 
     def to_frame(self) -> Any:
         """The per-row results as a pandas frame, with the input's index if it had one.
@@ -192,16 +199,26 @@ def _q_values(probability: Floats, batches: Batches) -> Floats:
     q_value = np.empty(probability.shape)
     for stack in batches.stacks():
         rows = stack.take(probability, -np.inf)
-        order = np.argsort(rows, axis=1)[:, ::-1]
-        means = np.take_along_axis(rows, order, axis=1)
-        tied = means[:, :-1] == means[:, 1:]
-        np.cumsum(np.subtract(1, means, out=means), axis=1, out=means)
-        means /= np.arange(1, rows.shape[1] + 1)
-        # A run of ties takes the mean at its end.
-        means[:, :-1][tied] = np.inf
-        np.minimum.accumulate(means[:, ::-1], axis=1, out=means[:, ::-1])
         out = q_value.reshape(rows.shape) if stack.places is None else rows
-        np.put_along_axis(out, order, means, axis=1)
+        parted, count, total, last = {}, 0, np.zeros(len(rows)), np.nan
+        for order, means in descending(rows):
+            first, tied = means[0, 0], means[:, :-1] == means[:, 1:]
+            continued, last = first == last, means[0, -1]
+            np.subtract(1, means, out=means)
+            means[:, 0] += total
+            total = np.cumsum(means, axis=1, out=means)[:, -1].copy()
+            means /= np.arange(count + 1, count + means.shape[1] + 1)
+            count += means.shape[1]
+            # A run of ties takes the mean at its end, which may be in a later piece.
+            means[:, :-1][tied] = np.inf
+            np.minimum.accumulate(means[:, ::-1], axis=1, out=means[:, ::-1])
+            np.put_along_axis(out, order, means, axis=1)
+            if continued:
+                parted[first] = means[0, 0]
+        if parted:
+            rows = stack.take(probability, -np.inf)
+        for value, mean in parted.items():
+            out[rows == value] = mean
         if stack.places is not None:
             stack.put(q_value, out)
     return q_value

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import betaincinv, expit, ndtr, ndtri
 
 from misclass.checks import Floats, Index
+from misclass.mixture.pieces import descending
 
 # Scores are counted at the nearest node. The outer two bins are unbounded.
 NODES = np.linspace(-8, 8, 81)
@@ -126,7 +127,7 @@ def penalised_fit(counts: Floats, side: int, null_count: Floats) -> tuple[Floats
     weight = prior / (total - n)
     for _ in range(10):
         weight = (weight * ((counts / (weight @ ratios)) @ ratios.T) + prior) / total
-    slack = prior / weight
+    slack, rows, found = prior / weight, np.arange(len(counts)), np.empty((2, *counts.shape))
     for _ in range(200):
         ratio = weight @ ratios
         gradient = (counts / ratio) @ ratios.T + prior / weight - total
@@ -134,10 +135,17 @@ def penalised_fit(counts: Floats, side: int, null_count: Floats) -> tuple[Floats
         hessian[:, :: size + 1] += slack / weight
         hessian = hessian.reshape(-1, size, size)
         step = np.linalg.solve(hessian, gradient[..., None])[..., 0]
-        if np.vecdot(step, gradient).max() < 1e-14:
-            own = (np.linalg.inv(hessian).reshape(len(counts), -1) @ products) / ratio
+        # Each batch stops on its own, so that its fit does not depend on its company.
+        if (done := np.vecdot(step, gradient) < 1e-14).any():
+            ratio = ratio[done]
+            own = (np.linalg.inv(hessian[done]).reshape(len(ratio), -1) @ products) / ratio
             # No weight can fall below its pseudo-count's share.
-            return ratio, np.maximum(ratio - own, weight[:, :1] + (of_g @ ratios) / total)
+            least = weight[done, :1] + (of_g @ ratios) / total[done]
+            found[:, rows[done]] = ratio, np.maximum(ratio - own, least)
+            if done.all():
+                return found[0], found[1]
+            state = rows, counts, prior, total, weight, slack, step
+            rows, counts, prior, total, weight, slack, step = (part[~done] for part in state)
         slack = _advance(slack, (prior - slack * step) / weight - slack)
         weight = _advance(weight, step)
     raise ValueError("the fit of g did not converge")
@@ -182,6 +190,11 @@ def interpolate(table: Floats, z: Floats) -> Floats:
     return np.asarray(position + table.take(node))
 
 
+def probability(evidence: Floats, z: Floats) -> Floats:
+    """The probability of g at each score, by a fit's `evidence`."""
+    return np.asarray(-np.expm1(-interpolate(evidence, z)))
+
+
 def p_values(table: Floats, low: Floats, high: Floats, side: int) -> Floats:
     """The p-value of the least extreme score from `low` to `high`, by a fit's `extremity`."""
     if side:
@@ -203,24 +216,28 @@ def null_share(share: Floats, side: int) -> Floats:
         tails = share < 0.05, share > 0.95
         below, above = (np.maximum(tail.sum(axis=1) - 0.05 * n, 0) for tail in tails)
         middle += 0.2 * (below - above) / (below + above + np.sqrt(0.05 * n))
-    return np.asarray((1 + (np.abs(share - middle[:, None]) <= 0.25).sum(axis=1)) / (n / 2))
+    distance = share - middle[:, None]
+    return np.asarray((1 + (np.abs(distance, out=distance) <= 0.25).sum(axis=1)) / (n / 2))
 
 
-def step_up(p: Floats, null: Floats) -> Floats:
-    """q-values: Benjamini and Hochberg's adjusted p-values, times each batch's share of nulls."""
-    order = p.argsort(axis=1, kind="stable")
-    n = p.shape[1]
-    rate = np.take_along_axis(p, order, axis=1) * (n * null[:, None]) / np.arange(1, n + 1)
-    least = np.minimum.accumulate(np.minimum(rate[:, ::-1], 1), axis=1)[:, ::-1]
-    np.put_along_axis(rate, order, least, axis=1)
-    return np.asarray(rate)
+def step_up(p: Floats, nulls: Floats) -> None:
+    """Overwrite p-values with q-values: Benjamini and Hochberg's, for so many nulls in each row.
+
+    Rows may be padded with inf.
+    """
+    rank, least = p.shape[1], np.ones((len(p), 1))
+    for order, rate in descending(p):
+        rate *= nulls[:, None]
+        rate /= np.arange(rank, rank - rate.shape[1], -1)
+        np.minimum.accumulate(np.minimum(rate, least, out=rate), axis=1, out=rate)
+        np.put_along_axis(p, order, rate, axis=1)
+        rank, least = rank - rate.shape[1], rate[:, -1:]
 
 
 def tail_counts(low: Floats, high: Floats) -> Floats:
     """How many scores are surely below each of -TAILS, and surely above each of TAILS."""
-    below = [(high < -tail).sum(axis=1) for tail in TAILS]
-    above = [(low > tail).sum(axis=1) for tail in TAILS]
-    return np.array([below, above], dtype=float).transpose(2, 0, 1)
+    beyond = np.stack([-high, low], axis=1)[:, :, None] > TAILS[:, None]
+    return np.asarray(beyond.sum(axis=3, dtype=np.int32), dtype=float)
 
 
 def least_theta(counts: Floats, n: Index, side: int, level: float, error: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from misclass.checks import Floats, Index, Mask, for_each_batch, require
-from misclass.mixture.batches import arrange
+from misclass.mixture.batches import Batches, Narrow, arrange, index_type
 from misclass.mixture.goodness import Goodness, OnMisfit, act_on, judge, p_value, widest_gaps
-from misclass.mixture.result import BayesClassification, Costs, Rows, label, threshold
+from misclass.mixture.pieces import PIECE
+from misclass.mixture.result import BayesClassification, Costs, label, threshold
 from misclass.mixture.unknown_checks import beta_shapes, check_sample
-from misclass.mixture.unknown_fit import Fit, describe, fit_sorted, index_type
+from misclass.mixture.unknown_fit import Fit, describe, fit_sorted
 
 # The integration blurs an exact tie by about this much, and a tie goes to h.
 BLUR = 1e-8
@@ -46,22 +47,13 @@ class UnknownClassification(BayesClassification):
     error: Any
     # Each batch's fit, and the labels of its values in increasing order.
     _fits: Sequence[tuple[Fit, Mask]] = field(repr=False, kw_only=True)
-    # The values, in order of batch and then of size.
-    _ordered: Floats = field(repr=False, kw_only=True)
+    # The test of fit, or the way to compute it.
+    _goodness: Goodness | Callable[[], Goodness] = field(repr=False, kw_only=True)
 
     @cached_property
     def goodness(self) -> Goodness:
         """The test of fit, against the mixture at the posterior's peak."""
-        fits, batches = [fit for fit, _ in self._fits], self._batches
-
-        def cdf(at: Floats, batch: Index) -> Floats:
-            runs = np.split(at, batch.searchsorted(np.arange(1, len(fits))))
-            return np.hstack([fit.cdf(run) for fit, run in zip(fits, runs, strict=True)])
-
-        with np.errstate(all="ignore"):
-            gap = widest_gaps(self._ordered, batches, cdf)
-        fitted = f"a mixture of two {fits[0].family} components"
-        return judge(gap, p_value(gap.distance, batches.sizes), "values", fitted, batches.single)
+        return self._goodness() if callable(self._goodness) else self._goodness
 
     @cached_property
     def cuts(self) -> Any:
@@ -202,9 +194,9 @@ def classify_unknown(
     values, batches = arrange(x, "x", groups)
     values = np.ascontiguousarray(values)
     spans = zip(batches.starts.tolist(), batches.sizes.tolist(), strict=True)
-    members: list[Rows] = [slice(start, start + size) for start, size in spans]
+    members: list[Narrow | slice] = [slice(start, start + size) for start, size in spans]
     if groups is not None:
-        members = [batches._order[rows] for rows in members]
+        members = [batches.order[rows] for rows in members]
     check_sample(values, members, family, sigma)
     shapes, level = beta_shapes(prior), threshold(costs)
     level += BLUR * min(level, 1 - level)
@@ -224,6 +216,10 @@ def classify_unknown(
     # Given the labels θ is a Beta, whose mean is linear in their sum.
     theta = (shapes[0] + batches.total(probability)) / (sum(shapes) + batches.sizes)
     alpha, beta, alpha_sd, beta_sd = np.array([fit.components() for fit, _ in fits]).T
+    test: Goodness | Callable[[], Goodness]
+    test = partial(_test, [fit for fit, _ in fits], batches.sort(values), batches)
+    if values.size > PIECE:
+        test = test()  # Putting it off would keep a sorted copy of the data.
     result = UnknownClassification(
         label(probability, level),
         probability,
@@ -238,8 +234,19 @@ def classify_unknown(
         _level=level,
         _blocks=[(slice(i, i + 1), fit.theta) for i, (fit, _) in enumerate(fits)],
         _fits=fits,
-        _ordered=batches.sort(values),
+        _goodness=test,
     )
     if on_misfit != "ignore":
         act_on(result.goodness, on_misfit, batches.groups)
     return result
+
+
+def _test(fits: Sequence[Fit], ordered: Floats, batches: Batches) -> Goodness:
+    def cdf(at: Floats, batch: Index) -> Floats:
+        runs = np.split(at, batch.searchsorted(np.arange(1, len(fits))))
+        return np.hstack([fit.cdf(run) for fit, run in zip(fits, runs, strict=True)])
+
+    with np.errstate(all="ignore"):
+        gap = widest_gaps(ordered, batches, cdf)
+    fitted = f"a mixture of two {fits[0].family} components"
+    return judge(gap, p_value(gap.distance, batches.sizes), "values", fitted, batches.single)

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from misclass.checks import Floats, Mask, require
+from misclass.mixture.batches import Narrow
 from misclass.mixture.distributions import as_frozen, parameters
 from misclass.mixture.numerics.two_components import FAMILIES, Family
-from misclass.mixture.result import Rows
 
 # Past these limits float64 cannot place the nodes finely enough, or reach the prior's tail.
 WIDEST_NORMAL = 1e7
@@ -23,7 +23,9 @@ SMALLEST_SHAPE = 0.1
 LARGEST_SHAPE = {"prior": 1e3, "component_prior": 1e6}
 
 
-def check_sample(x: Floats, members: Sequence[Rows], family: str, sigma: float | None) -> None:
+def check_sample(
+    x: Floats, members: Sequence[Narrow | slice], family: str, sigma: float | None
+) -> None:
     """Refuse a family, a sigma, or batches of observations that do not belong together."""
 
     def in_batch(test: Callable[[Floats], Mask | np.bool_]) -> Mask:

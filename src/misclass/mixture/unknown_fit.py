@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from misclass.checks import Floats, Mask
+from misclass.mixture.batches import index_type
 from misclass.mixture.numerics import unknown_means, unknown_spreads
 from misclass.mixture.numerics.logits import Window, expit, logit
 from misclass.mixture.numerics.posterior import Posterior
@@ -142,11 +143,6 @@ def fit_sorted(
         model = unknown_means.Model(family, shapes, *prior, size, mean)
         posterior = unknown_means.integrate(model, x, ranks)
     return Fit(name, origin, unit, half, posterior)
-
-
-def index_type(size: int) -> type[np.signedinteger]:
-    """A narrow type for positions up to `size`."""
-    return np.int32 if size < 2**31 else np.int64
 
 
 def describe(fit: Fit, first: bool, cuts: tuple[float, ...]) -> str:

@@ -99,6 +99,11 @@ def as_text(array: Array) -> Array:
     return array.fill_null(scalar("")) if array.null_count else array
 
 
+def coded(texts: Sequence[Array]) -> Array:
+    """Arrays of strings end to end, as codes into the distinct ones in order of appearance."""
+    return pa.concat_arrays(texts).dictionary_encode()
+
+
 def _printed(value: Any) -> str:
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False, default=_printed)

@@ -24,6 +24,8 @@ from misclass.tables.blocks import (
 )
 from misclass.tables.table import Table, folded
 
+Codes = NDArray[np.int32]
+
 MARKS = {".": "point", ",": "comma"}
 PLAIN = r"(?i)[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)"
 # What a spreadsheet's last rows are called when they sum up the others.
@@ -163,13 +165,18 @@ def _sums_up(value: float, above: Floats, kind: str) -> bool:
     return bool(abs(value - STATISTICS[kind](above)) <= allowed)
 
 
-def categories(table: Table, column: int) -> tuple[list[str], NDArray[np.int64]]:
+def categories(table: Table, column: int) -> tuple[list[str], Codes]:
     """A column's distinct texts in order of appearance, and each row's index among them.
 
     Spaces around a text do not count. An empty cell has the index -1.
     """
-    parts = pa.chunked_array(list(map(as_text, table.take(column)))).dictionary_encode().chunks
+    texts, codes = _categories(table, column)
     pa.default_memory_pool().release_unused()
+    return texts, codes
+
+
+def _categories(table: Table, column: int) -> tuple[list[str], Codes]:
+    parts = pa.chunked_array(table.take_coded(column)).unify_dictionaries().chunks
     index = {"": -1}
     codes = np.array(
         [
@@ -178,20 +185,23 @@ def categories(table: Table, column: int) -> tuple[list[str], NDArray[np.int64]]
         ]
     )
     return list(index)[1:], _gather(
-        lambda part: codes[to_numpy(part.indices, np.int32)], parts, np.int64
+        lambda part: codes[to_numpy(part.indices, np.int32)], parts, np.int32
     )
 
 
-def combinations(
-    columns: Sequence[tuple[list[str], NDArray[np.int64]]],
-) -> tuple[list[str], NDArray[np.int64]]:
+def combinations(columns: Sequence[tuple[list[str], Codes]]) -> tuple[list[str], Codes]:
     """The `categories` of several columns together. A row that lacks one has the index -1."""
     names, codes = columns[0]
     for texts, others in columns[1:]:
         present = (codes >= 0) & (others >= 0)
-        pairs = from_numpy((codes * len(texts) + others)[present]).dictionary_encode()
+        keys = codes[present].astype(np.int64)
+        keys *= len(texts)
+        keys += others[present]
+        pairs = from_numpy(keys).dictionary_encode()
         split = (divmod(pair, len(texts)) for pair in pairs.dictionary.to_pylist())
         names = [f"{names[left]} / {texts[right]}" for left, right in split]
-        codes = np.full(present.size, -1)
+        codes = np.full(present.size, -1, np.int32)
         codes[present] = to_numpy(pairs.indices, np.int32)
+        del keys, pairs
+        pa.default_memory_pool().release_unused()
     return names, codes

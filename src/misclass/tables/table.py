@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from misclass.tables.blocks import Array, Block, as_text
+from misclass.tables.blocks import Array, Block, as_text, coded
 
 MOST_ROWS, MOST_COLUMNS = 1_000_000_000, 100_000
+CODED_BYTES = 1 << 23  # of names, which share one list of the distinct ones
 HEADER_WITHIN = 100  # non-empty lines
 NUMERAL = re.compile(r"\s*[-+−]?([.,]?\d[\d.,]*(e[-+]?\d+)?|inf)\s*", re.IGNORECASE)
 
@@ -110,6 +111,7 @@ class Table:
     size: int = 0
     notes: list[str] = field(default_factory=list)
     _held: dict[int, list[Array]] = field(default_factory=dict)
+    _coded: dict[int, list[Array]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._check_limit(len(self.names), MOST_COLUMNS, "columns")
@@ -140,18 +142,39 @@ class Table:
         return found[0]
 
     def hold(self, names: Sequence[str]) -> None:
-        """Count the rows, and keep the named columns for `take`, in one pass over the file."""
-        columns = list(dict.fromkeys(map(self.find, names)))
-        self.size, self._held = 0, {column: [] for column in columns}
-        for block in self.blocks(columns):
-            self.size += len(block[0])
+        """Count the rows, and keep the named columns, in one pass over the file.
+
+        The first holds numbers, for `take`. The others hold names that repeat, for `take_coded`.
+        """
+        first, *others = columns = list(dict.fromkeys(map(self.find, names)))
+        self.size, self._held, self._coded = 0, {first: []}, {column: [] for column in others}
+        waiting: dict[int, list[Array]] = {column: [] for column in others}
+        size = 0
+
+        def encode() -> None:
+            for column, parts in waiting.items():
+                self._coded[column] += [coded(parts)] if parts else []
+                parts.clear()
+
+        for numbers, *parts in self.blocks(columns):
+            self.size += len(numbers)
             self._check_limit(self.size, MOST_ROWS, "rows")
-            for column, part in zip(columns, block, strict=True):
-                self._held[column].append(part)
+            self._held[first].append(numbers)
+            for column, part in zip(others, map(as_text, parts), strict=True):
+                waiting[column].append(part)
+                size += part.nbytes
+            if size > CODED_BYTES:
+                encode()
+                size = 0
+        encode()
 
     def take(self, column: int) -> list[Array]:
         """A column, block by block. The table lets go of it, so that its memory can be freed."""
         return self._held.pop(column, None) or [part for (part,) in self.blocks([column])]
+
+    def take_coded(self, column: int) -> list[Array]:
+        """The same as text, in arrays that each have codes and a list of their distinct texts."""
+        return self._coded.pop(column, None) or [coded([as_text(p)]) for p in self.take(column)]
 
     def cell(self, row: int, column: int) -> str:
         """The text of a cell, counted from 0. This reads the file up to it."""

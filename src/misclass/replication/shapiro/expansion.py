@@ -9,7 +9,8 @@ import numpy as np
 from scipy import special
 
 from misclass.checks import Floats
-from misclass.mixture.approximate import Curve, LocalShape, classify_expansion, log_odds
+from misclass.mixture.approximate import Curve, LocalShape, classify_expansion
+from misclass.mixture.numerics.logits import logit
 from misclass.replication import montecarlo
 from misclass.replication.evidence import Evidence, Measurement
 from misclass.replication.ledger import Ledger
@@ -120,7 +121,7 @@ def exact_outcomes(block: Block) -> Arrays:
 
 
 def _fixed(block: Block) -> Floats:
-    return np.asarray(LOG_WINDOW - log_odds(block.model.theta))
+    return np.asarray(LOG_WINDOW - logit(block.model.theta))
 
 
 def approximate_outcomes(block: Block) -> Arrays:
@@ -146,7 +147,7 @@ def approximate_outcomes(block: Block) -> Arrays:
             outcomes[f"gap.correction.{form}"] = greatest_gap(expanded, block.leading.at(ranked))
     outcomes |= wrong_counts("expansion", curves, block)
     leading, labelled = block.leading.at(log_ratio), outcomes["count.expansion"]
-    at_cut = np.abs(curves["corrected"].at(-log_odds(mle)[:, None]) - 0.5)
+    at_cut = np.abs(curves["corrected"].at(-logit(mle)[:, None]) - 0.5)
     for form, width in (("printed", 1 / n), ("corrected", 1 / n + at_cut)):
         least, most = first_fall(leading - width), first_fall(leading + width)
         outcomes[f"bracketed.{form}"] = (least <= labelled) & (labelled <= most)

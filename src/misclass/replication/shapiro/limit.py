@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from misclass.checks import Floats
-from misclass.mixture.approximate import log_odds
 from misclass.mixture.estimators import score_offsets, score_sums
 from misclass.mixture.exact import classify
+from misclass.mixture.numerics.logits import logit
 from misclass.mixture.priors import DiscretePrior
 from misclass.replication import montecarlo
 from misclass.replication.evidence import Evidence, Measurement
@@ -52,7 +52,7 @@ LOG_RATIOS = np.linspace(-20, 20, 161)
 @cache
 def limit_shares(model: Model) -> Floats:
     """The shares t at which the limit φ(t, θ0) passes each of `PSI_LEVELS`."""
-    under_g, under_h = model.mixture.tails(log_odds(PSI_LEVELS) - log_odds(model.theta))
+    under_g, under_h = model.mixture.tails(logit(PSI_LEVELS) - logit(model.theta))
     return np.asarray(model.theta * under_g + (1 - model.theta) * under_h)
 
 
@@ -73,7 +73,7 @@ def exact_outcomes(block: Block) -> Arrays:
     distance = np.abs(at_share(probability, shares[inside]) - PSI_LEVELS[inside])
     degenerate = classify(block.log_ratio, DiscretePrior([theta], [1.0]))
     # The slack keeps an atom at the cut a tie, whichever way its logarithm rounds.
-    above_cut = block.log_ratio > 1e-12 - log_odds(theta)
+    above_cut = block.log_ratio > 1e-12 - logit(theta)
     return {
         "mass_near": near_theta,
         "mass_near.limit": near_limit,
@@ -81,7 +81,7 @@ def exact_outcomes(block: Block) -> Arrays:
         "gap.limit": distance.max(axis=1, initial=0),
         "count.degenerate": count(degenerate),
         "mismatches.degenerate": (degenerate.labels != above_cut).sum(axis=1, dtype=np.int32),
-        "mismatches.inverted": (degenerate.labels != (block.log_ratio > log_odds(theta))).sum(1),
+        "mismatches.inverted": (degenerate.labels != (block.log_ratio > logit(theta))).sum(1),
     }
 
 

@@ -8,8 +8,9 @@ import numpy as np
 from scipy import special
 
 from misclass.checks import Floats
-from misclass.mixture.approximate import Curve, log_odds
+from misclass.mixture.approximate import Curve
 from misclass.mixture.estimators import score_sums
+from misclass.mixture.numerics.logits import logit
 from misclass.replication import montecarlo
 from misclass.replication.evidence import Evidence, Measurement
 from misclass.replication.ledger import Ledger
@@ -102,7 +103,7 @@ def approximate_outcomes(block: Block) -> Arrays:
     mean, square = block.found["posterior.mean"], block.found["posterior.square"]
     return outcomes | {
         "gap.lemma2": greatest_gap(exact, leading),
-        "gap.lemma2.truth": greatest_gap(exact, special.expit(near + log_odds(theta))),
+        "gap.lemma2.truth": greatest_gap(exact, special.expit(near + logit(theta))),
         "derivative": leading * (1 - leading) / (mle * (1 - mle))[:, None],
         "gap.mean": np.abs(mean - mle),
         "gap.square": square - 2 * mle * mean + mle**2,
@@ -274,7 +275,7 @@ def event_mismatches(theta: float) -> Measurement:
     mles = np.linspace(0.01, 0.99, 50)
     # The ratios come as close as 0.1% to each θ̂'s own cut, from both sides.
     offsets = np.outer([-1, 1], np.geomspace(1e-3, 10, 25)).ravel()
-    log_ratios = offsets - log_odds(mles)[:, None]
+    log_ratios = offsets - logit(mles)[:, None]
     below_half = Curve.plain(mles).at(log_ratios) <= 0.5
     negative = linearised(theta, mles[:, None], np.exp(log_ratios)) <= 0
     return montecarlo.exact(int(np.count_nonzero(below_half != negative)))
