@@ -4,9 +4,11 @@ import mpmath
 import numpy as np
 import pytest
 from oracles import bayes_rule as oracle
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 
 from misclass import DiscretePrior, classify, theta_mle
+from misclass.mixture.numerics.beta_prior import rule_size
+from misclass.mixture.numerics.quadrature import gauss_rule
 
 INF = np.inf
 SHORT = {
@@ -86,8 +88,8 @@ def check_tied(values, counts, prior, density, breaks):
 def test_beta_priors_match_the_sum_over_labellings(name, shape):
     log_ratio = np.clip(SHORT[name], -1e5, 1e5) if name == "extreme" else SHORT[name]
     expected = oracle.by_counting(log_ratio, oracle.beta_moment(*shape))
-    # Zeros leave the posterior alone, and take a short batch down the path of the long ones.
-    for padding in (0, 300):
+    # Zeros leave the posterior alone, and take a short batch down the paths of the longer ones.
+    for padding in (0, 100, 1000, 2500):
         fit = classify(np.append(SHORT[name], np.zeros(padding)), stats.beta(*shape))
         assert_right(fit.probability[: len(log_ratio)], fit.theta, expected)
 
@@ -113,7 +115,14 @@ def test_a_prior_on_the_two_ends_weighs_huge_log_ratios_in_full(log_ratio):
 @pytest.mark.parametrize("name", DENSITIES)
 @pytest.mark.parametrize(
     ("n", "shift", "theta"),
-    [(7, 1, 0.5), (900, 2, 0.3), (900, 30, 1), (50_000, 0.05, 0), (300_000, 6, 1e-5)],
+    [
+        (7, 1, 0.5),
+        (900, 2, 0.3),
+        (900, 30, 1),
+        (2100, 0.5, 0.1),
+        (50_000, 0.05, 0),
+        (300_000, 6, 1e-5),
+    ],
 )
 def test_densities_match_brute_force_quadrature(name, n, shift, theta):
     check_tied(*tied_sample(n, shift, theta), *DENSITIES[name])
@@ -129,6 +138,32 @@ def test_a_sample_without_ties(shift, theta):
     rng = np.random.default_rng(5)
     log_ratio = shift * (rng.normal(size=260) + shift * (rng.random(260) < theta)) - shift**2 / 2
     check_tied(log_ratio, np.ones(260, int), *DENSITIES["Jeffreys"])
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (0.5, 0.5), (0.01, 1), (1e-6, 1e-6)])
+@pytest.mark.parametrize("degree", [63, 80, 99, 195, 483, 1023, 1935, 2000])
+def test_one_rule_integrates_every_labelling_of_a_batch_of_moderate_size(degree, shape):
+    """Most of these degrees come just before the rule grows, where it is at its worst."""
+    rule, moment = gauss_rule(rule_size(degree), *shape), oracle.beta_moment(*shape)
+    counts = np.unique(np.r_[:12, 0 : degree : degree // 23, degree - 11 : degree + 1]).tolist()
+    with mpmath.workdps(30):
+        truth = np.array([float(mpmath.log(moment(k, degree - k))) for k in counts])
+    terms = np.outer(counts, np.log(rule.x)) + np.outer(
+        degree - np.array(counts), np.log(rule.rest)
+    )
+    # Logs as large as the degree are themselves rounded.
+    allowed = 1e-13 + 1e-15 * degree
+    assert special.logsumexp(terms + rule.log_weight, axis=1) == pytest.approx(truth, abs=allowed)
+
+
+@pytest.mark.parametrize("n", [250, 1100])
+@pytest.mark.parametrize(("shift", "theta"), [(0.3, 0.3), (1.5, 0.01), (4, 0.5)])
+def test_many_batches_together_match_brute_force_quadrature(n, shift, theta):
+    """Alone, a batch of this size would not need a series."""
+    values, counts = tied_sample(n, shift, theta)
+    fit = classify(np.repeat(values, counts) * np.linspace(0.2, 1, 40)[:, None])
+    expected = oracle.by_quadrature(values, counts, oracle.beta_density(1, 1))
+    assert_right(fit.probability[-1, np.cumsum(counts) - 1], fit.theta[-1], expected)
 
 
 def test_a_posterior_with_two_distant_peaks():

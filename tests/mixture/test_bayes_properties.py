@@ -71,12 +71,17 @@ def test_batches_keep_their_order_across_blocks():
     assert_close([fit.cut[-1], fit.theta_cdf(0.3)[-1]], [last.cut, last.theta_cdf(0.3)])
 
 
-@pytest.mark.parametrize("n", [1, 6, 5000])
+@pytest.mark.parametrize("n", [1, 6, 900, 5000])
 def test_a_tie_goes_to_h(n):
     fit = classify(np.zeros(n))
     assert_close(fit.probability, 0.5, 1e-13)
     assert fit.proportion == 0
     assert 0 < fit.cut < 1e-10
+
+
+def test_the_first_of_equally_likely_points_is_the_mode():
+    fit = classify(np.zeros((2, 7)), DiscretePrior(np.linspace(0.1, 0.9, 9)))
+    assert fit.theta_mode.tolist() == [0.1, 0.1]
 
 
 def test_the_tie_band_is_1e_12_wide():

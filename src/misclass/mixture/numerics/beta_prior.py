@@ -13,13 +13,18 @@ import numpy as np
 
 from misclass.checks import Floats
 from misclass.mixture.numerics.likelihood import Likelihood, converge, whole
-from misclass.mixture.numerics.logits import Thetas, Window, expit, normalise
+from misclass.mixture.numerics.logits import Thetas, Window, normalise
 from misclass.mixture.numerics.posterior import Posterior, Update
 from misclass.mixture.numerics.quadrature import NODES, Cells, arcsine_cells, gauss_rule
-from misclass.mixture.numerics.score import Mode, exponentiate, find_mode
+from misclass.mixture.numerics.score import exponentiate, find_mode, to_ratios
 
-# Up to this degree, the exact rule on [0, 1] is the cheaper one.
-EXACT_DEGREE = 200
+# One rule on [0, 1] is the cheaper way up to the first degree, and for a few batches the second.
+SHORT_DEGREE, MOST_DEGREE = 200, 2000
+# Batches are few if their observations, times the root of the degree, are at most this many.
+FEW = 60_000
+# A node with less of the posterior than this moves no probability, however small.
+NO_WEIGHT = 1e-35
+UNIT = Window.unit(1)
 # Outside the window, the log density is at least this far below its top.
 DROP = 31.0
 # The series reaches at least this many standard deviations, which bounds the terms that it needs.
@@ -48,59 +53,63 @@ class Beta:
     def update(self, log_ratio: Floats, out: Floats) -> Update:
         """Write each observation's probability to `out`."""
         degree = log_ratio.shape[1] + self.from_g + self.from_h + 1
-        if degree <= EXACT_DEGREE:
-            likelihood, window = whole(exponentiate(log_ratio, out).y), Window.unit(len(out))
-            rule = gauss_rule(degree // 2 + 1, self.a, self.b)
-            nodes = window.at(rule.x, rule.rest)
-            weight, _ = normalise(rule.log_weight + self._log_polynomial(likelihood, nodes))
-        else:
-            ratios = exponentiate(log_ratio, out)
-            mode = find_mode(ratios.y, self.from_g + 1, self.from_h + 1)
-            window, deviation = self._window(mode)
-            centre = Thetas(expit(mode.logit)[:, None], expit(-mode.logit)[:, None])
-            radius = np.abs(window.ends().minus(centre)).max(axis=1, keepdims=True)
-            radius = np.maximum(radius, DEVIATIONS * deviation)
-            weigh = partial(self._weigh, window)
-            likelihood, nodes, weight = converge(ratios, centre, radius, weigh)
+        if degree <= SHORT_DEGREE or (degree <= MOST_DEGREE and out.size * degree**0.5 <= FEW):
+            return self._on_all(to_ratios(log_ratio), degree, out)
+        ratios = exponentiate(log_ratio, out)
+        window, centre, radius = self._locate(ratios.y)
+        likelihood, nodes, weight = converge(ratios, centre, radius, partial(self._weigh, window))
         likelihood.write_probability(out, nodes, weight)
-        count = math.ceil(math.sqrt(degree)) if degree <= EXACT_DEGREE else WINDOW_CELLS
-        posterior = partial(self._posterior, window, likelihood, count)
+        posterior = partial(self._posterior, window, likelihood, WINDOW_CELLS)
         return Update(np.vecdot(weight, nodes.theta), posterior)
 
-    def _window(self, mode: Mode) -> tuple[Window, Floats]:
-        """An interval outside which the posterior is provably negligible, and a rough deviation."""
-        seen = mode.seen[:, None]
-        theta, rest, against = expit(seen), expit(-seen), -np.exp(seen)
-        sums = mode.sums[:, :, None]
+    def _on_all(self, y: Floats, degree: int, out: Floats) -> Update:
+        """The same by one rule on all of [0, 1], which needs no search and no series."""
+        likelihood, rule = whole(y), gauss_rule(rule_size(degree), self.a, self.b)
+        nodes = Thetas(rule.x[None], rule.rest[None])
+        weight, _ = normalise(rule.log_weight + self._log_polynomial(likelihood, nodes))
+        if degree <= SHORT_DEGREE:
+            posterior = partial(self._posterior, UNIT, likelihood, math.ceil(degree**0.5))
+        else:
+            posterior = partial(self._narrow_posterior, y, likelihood)
+            matters = weight.max(axis=0) > NO_WEIGHT
+            nodes = Thetas(rule.x[None, matters], rule.rest[None, matters])
+            weight = weight.compress(matters, axis=1)
+        likelihood.write_probability(out, nodes, weight)
+        return Update(np.vecdot(weight, nodes.theta), posterior)
+
+    def _locate(self, y: Floats) -> tuple[Window, Thetas, Floats]:
+        """A window outside which the posterior is provably negligible, and a centre and radius."""
+        mode = find_mode(y, self.from_g + 1, self.from_h + 1)
+        seen, centre = Thetas.at(mode.seen[:, None]), Thetas.at(mode.logit[:, None])
+        sums, against = mode.sums[:, :, None], -seen.theta / seen.rest
         if self.from_g or self.from_h:
             sums = sums + self.from_g + self.from_h * against ** np.arange(1, 4)[:, None, None]
         slope, curvature, cubes = sums
         skew = cubes / np.maximum(curvature, 1e-300)
-        left, right = theta * _reach(SIDES * slope, curvature, SIDES * skew)
+        reach = seen.theta * _reach(SIDES * slope, curvature, SIDES * skew)
         # A window that comes close to an end takes it in, where the Gauss rule absorbs the weight.
-        left = np.where(left > 0.75 * theta, theta, left)
-        right = np.where(right > 0.75 * rest, rest, right)
-        deviation = theta / np.sqrt(curvature + 1 + against**2)
-        return Window(theta - left, rest - right, left + right), deviation
+        room = np.array([seen.theta, seen.rest])
+        reach = np.where(reach > 0.75 * room, room, reach)
+        below, above = room - reach
+        radius = (reach - SIDES * centre.minus(seen)).max(axis=0)
+        least = DEVIATIONS * seen.theta / np.sqrt(curvature + 1 + against * against)
+        return Window(below, above, reach[0] + reach[1]), centre, np.maximum(radius, least)
 
     def _weigh(self, window: Window, likelihood: Likelihood) -> tuple[Thetas, Floats]:
-        """Nodes and log weights of the smallest Gauss rule that resolves every batch."""
-        at_zero, at_one = window.below == 0, window.above == 0
-        kind = (at_zero + 2 * at_one)[:, 0]
+        """Nodes and weights of the smallest Gauss rule that resolves every batch."""
         for size in SIZES:
             table = _rules(size, self.a, self.b)
-            x, rest, log_weight, *tail = table if table.ndim == 2 else table[:, kind]
-            nodes = window.at(x, rest)
-            log_weight = log_weight + self._log_polynomial(likelihood, nodes)
+            if table.shape[1] > 1:
+                table = table[:, ((window.below == 0) + 2 * (window.above == 0))[:, 0]]
+            nodes = window.at(table[0], table[1])
+            log_weight = table[2] + self._log_polynomial(likelihood, nodes)
             if self.a < 1:
-                log_weight += (self.a - 1) * np.log(nodes.theta) * ~at_zero
+                log_weight += (self.a - 1) * np.log(nodes.theta) * (window.below > 0)
             if self.b < 1:
-                log_weight += (self.b - 1) * np.log(nodes.rest) * ~at_one
-            if (
-                np.abs(np.vecdot(normalise(log_weight)[0], np.reshape(tail, (2, -1, size)))).max()
-                <= RESOLVED
-            ):
-                return nodes, log_weight
+                log_weight += (self.b - 1) * np.log(nodes.rest) * (window.above > 0)
+            weight, _ = normalise(log_weight)
+            if np.abs(np.vecdot(weight, table[3:])).max() <= RESOLVED:
+                return nodes, weight
         raise ValueError("the integral over the posterior of θ did not converge")
 
     def _log_polynomial(self, likelihood: Likelihood, nodes: Thetas) -> Floats:
@@ -111,6 +120,9 @@ class Beta:
         if self.from_h:
             total += self.from_h * _log_share(nodes.rest, -nodes.minus(centre), centre.rest)
         return total
+
+    def _narrow_posterior(self, y: Floats, likelihood: Likelihood) -> Posterior:
+        return self._posterior(self._locate(y)[0], likelihood, WINDOW_CELLS)
 
     def _posterior(self, window: Window, likelihood: Likelihood, count: int) -> Posterior:
         """With whole parameters the density is a polynomial, which a few cells of θ resolve."""
@@ -145,12 +157,20 @@ def beta(a: float, b: float) -> Beta:
     return Beta(a - from_g, b - from_h, from_g, from_h)
 
 
+def rule_size(degree: int) -> int:
+    """The nodes that integrate each θ^k (1-θ)^(degree-k) exactly, or to 1e-13 of itself.
+
+    Every integrand is a sum of those with positive terms, and so is as accurate.
+    """
+    return min(degree // 2 + 1, 4 * (int(degree**0.5) + 1))
+
+
 @lru_cache(maxsize=64)
 def _rules(size: int, a: float, b: float) -> Floats:
     """Nodes, log weights and tails, for windows that reach neither end, 0, 1 and both."""
     shapes = [(1.0, 1.0)] if a == b == 1 else [(1.0, 1.0), (a, 1.0), (1.0, b), (a, b)]
     rules = [gauss_rule(size, *shape) for shape in shapes]
-    return np.stack([(r.x, r.rest, r.log_weight, *r.tail) for r in rules], axis=1).squeeze()
+    return np.stack([(r.x, r.rest, r.log_weight, *r.tail) for r in rules], axis=1)
 
 
 def _reach(slope: Floats, curvature: Floats, skew: Floats) -> Floats:

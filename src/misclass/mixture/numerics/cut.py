@@ -1,6 +1,7 @@
 """The probability of g as a function of the ratio w, and the cut where it crosses a level.
 
 A posterior is given here by its `weight` on nodes with `odds` (1-θ)/θ, a row for each batch.
+One row of odds may serve them all.
 """
 
 import numpy as np
@@ -31,8 +32,8 @@ def find_cut(odds: Floats, weight: Floats, level: Floats) -> Floats:
     goal = logit(level)
 
     def newton(at: Floats, which: Index) -> tuple[Floats, Mask]:
-        some = slice(None) if len(which) == len(odds) else which
-        rest = odds[some] * np.exp(-at)[:, None]
+        some = slice(None) if len(which) == len(weight) else which
+        rest = (odds[some] if len(odds) > 1 else odds) * np.exp(-at)[:, None]
         # An atom at θ = 0 has infinite odds, and Ψ = 0.
         psi = 1 + np.minimum(rest, 1e300, out=rest)
         np.reciprocal(psi, out=psi)
@@ -50,7 +51,7 @@ def find_cut(odds: Floats, weight: Floats, level: Floats) -> Floats:
     far = np.flatnonzero(np.abs(cut) > TAIL)
     if len(far):
         side = np.sign(cut[far])
-        towards = logits[far] * side[:, None] + TAIL
+        towards = np.broadcast_to(logits, weight.shape)[far] * side[:, None] + TAIL
         cut[far] = side * _tail_cut(towards, weight[far], expit(-side * goal[far]))
     return cut
 

@@ -1,7 +1,7 @@
 """The prior mass in cells of logit θ, for histograms and for any other scipy distribution."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -141,14 +141,18 @@ def _roughness(log_density: Floats, leverage: Floats) -> Floats:
     """
     top = log_density.max(axis=1, keepdims=True)
     density = np.nan_to_num(np.exp(log_density - top))
-    basis = legendre.legvander(
-        2 * np.append(gauss_rule(NODES).x, [INSET, 1 - INSET]) - 1, NODES - 1
-    )
-    to_probes = np.linalg.solve(basis[:NODES].T, basis[NODES:].T)
-    miss = np.abs(density[:, :NODES] @ to_probes - density[:, NODES:]).max(axis=1)
+    miss = np.abs(density[:, :NODES] @ _to_probes() - density[:, NODES:]).max(axis=1)
     size = np.abs(np.nan_to_num(top[:, 0], neginf=0))
     rounding = 64 * EPS * (1 + size + leverage * np.ptp(density, axis=1))
     return np.maximum(miss - rounding, 0)  # type: ignore[no-any-return]
+
+
+@cache
+def _to_probes() -> Floats:
+    """From values at a cell's nodes to those of their polynomial at its probes."""
+    points = np.append(gauss_rule(NODES).x, [INSET, 1 - INSET])
+    basis = legendre.legvander(2 * points - 1, NODES - 1)
+    return np.asarray(np.linalg.solve(basis[:NODES].T, basis[NODES:].T))
 
 
 @dataclass(frozen=True)
@@ -176,10 +180,11 @@ class Density:
             nonlocal cells
             for _ in range(MOST_ROUNDS):
                 nodes, log_weight = self._weigh(cells, low, high, likelihood)
-                weight = normalise(log_weight)[0].reshape(len(out), -1, NODES)
-                coarse = np.abs(weight @ gauss_rule(NODES).tail.T).max(axis=(0, 2)) > RESOLVED
+                weight, _ = normalise(log_weight)
+                tail = weight.reshape(len(out), -1, NODES) @ gauss_rule(NODES).tail.T
+                coarse = np.abs(tail).max(axis=(0, 2)) > RESOLVED
                 if not coarse.any():
-                    return nodes, log_weight
+                    return nodes, weight
                 cells = _split(cells, 1 + coarse)
             raise ValueError(FAILURE)
 
@@ -212,10 +217,13 @@ class Density:
     def _weigh(
         self, cells: Cells, low: Floats, high: Floats, likelihood: Likelihood
     ) -> tuple[Thetas, Floats]:
-        logits = np.clip(cells.nodes.ravel(), low, high)
-        nodes = Thetas(expit(logits), expit(-logits))
+        logits, centre = cells.nodes.ravel(), likelihood.centre
+        inside, shared = (low <= logits) & (logits <= high), Thetas.at(logits)
+        nodes = Thetas(
+            np.where(inside, shared.theta, centre.theta), np.where(inside, shared.rest, centre.rest)
+        )
         log_weight = self.shape.masses(cells).nodes.ravel() + likelihood.log(nodes)
-        return nodes, np.where(logits == cells.nodes.ravel(), log_weight, -np.inf)
+        return nodes, np.where(inside, log_weight, -np.inf)
 
     def _posterior(
         self, cells: Cells, low: Floats, high: Floats, likelihood: Likelihood

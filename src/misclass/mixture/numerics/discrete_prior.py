@@ -75,19 +75,22 @@ class Atoms:
         theta = np.where(matters, self.points, self.points[matters.argmax(axis=1), None])[:, kept]
         nodes = Thetas(theta, 1 - theta)
 
+        log_mass = np.empty(len(out))
+
         def weigh(likelihood: Likelihood) -> tuple[Thetas, Floats]:
             log_weight = log_prior[kept] + likelihood.log(nodes)
-            return nodes, np.where(matters[:, kept], log_weight, -np.inf)
+            weight, log_mass[:] = normalise(np.where(matters[:, kept], log_weight, -np.inf))
+            return nodes, weight
 
         centre, radius = hull(logits, guess[0], low, high)
         ratios, has_ends = exponentiate(log_ratio, out), bool(np.isfinite(self.log_ends).any())
         likelihood, _, weight = converge(ratios, centre, radius, weigh, partial=has_ends)
         # Observations that the series does not cover are summed plainly, which many can spoil.
-        factors = likelihood.product.count if likelihood.product else 0
+        factors = likelihood.product.sizes if likelihood.product else 0
         for row in np.flatnonzero(factors > _PLAIN_SUM):
             _reweigh(weight[row], log_ratio[row], theta[row], log_prior[kept])
         likelihood.write_probability(out, nodes, weight)
-        return self.points[kept], weight, centre, normalise(weigh(likelihood)[1])[1]
+        return self.points[kept], weight, centre, log_mass
 
 
 def _reweigh(weight: Floats, log_ratio: Floats, theta: Floats, log_prior: Floats) -> None:

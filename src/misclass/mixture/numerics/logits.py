@@ -45,14 +45,21 @@ class Thetas:
     theta: Floats
     rest: Floats
 
+    @staticmethod
+    def at(logit: Floats) -> "Thetas":
+        """From logits within ±700."""
+        odds = np.exp(-logit)
+        theta = 1 / (1 + odds)
+        return Thetas(theta, odds * theta)
+
     @cached_property
     def odds(self) -> Floats:
         """k = (1-θ)/θ."""
         return self.rest / self.theta
 
     def minus(self, centre: "Thetas") -> Floats:
-        """θ - θc, from whichever end is nearer."""
-        return np.where(centre.theta < 0.5, self.theta - centre.theta, centre.rest - self.rest)
+        """θ - θc, with its digits near either end."""
+        return self.theta * centre.rest - self.rest * centre.theta
 
 
 @dataclass(frozen=True)
@@ -72,7 +79,3 @@ class Window:
     def at(self, x: Floats, rest: Floats) -> Thetas:
         """The points a share `x` of the way through, where `rest` is 1-x."""
         return Thetas(self.below + self.width * x, self.above + self.width * rest)
-
-    def ends(self) -> Thetas:
-        """The two ends."""
-        return self.at(np.array([0.0, 1.0]), np.array([1.0, 0.0]))

@@ -11,7 +11,8 @@ from numpy.polynomial import legendre
 from misclass.checks import Floats, Index, Mask
 from misclass.mixture.numerics.cut import find_cut, mean_psi
 from misclass.mixture.numerics.logits import Window, expit, span
-from misclass.mixture.numerics.quadrature import Cells, gauss_rule, horner
+from misclass.mixture.numerics.polynomials import derivative, horner
+from misclass.mixture.numerics.quadrature import Cells, gauss_rule
 from misclass.mixture.numerics.roots import search_rows, solve
 
 # Masses, and relative widths, that differ by less than this are equal.
@@ -29,7 +30,7 @@ class Posterior:
     Attributes
     ----------
     cells
-        They cover each batch's `window`, as if it were [0, 1].
+        They cover each batch's `window`, as if it were [0, 1]. One window may serve them all.
     weight
         The posterior mass at their nodes, of shape (batches, cells·order).
     form
@@ -50,7 +51,7 @@ class Posterior:
 
     @cached_property
     def theta(self) -> Floats:
-        """θ at the nodes, in the shape of `weight`."""
+        """θ at the nodes, with a row for each window."""
         return self.window.at(*self.cells.shares(self.cells.nodes.ravel())).theta
 
     def mean(self) -> Floats:
@@ -65,6 +66,7 @@ class Posterior:
         else:
             inside = np.maximum(theta - window.below, 0)
             at = np.log(inside / np.maximum(1 - theta - window.above, 0))
+        at = np.broadcast_to(at, (len(self.weight), len(theta)))
         rows = np.repeat(np.arange(len(at)), at.shape[1])
         cell, position = self._locate(at.ravel())
         total = self._cumulative[rows, cell] + horner(self._integral(rows, cell), position)
@@ -102,10 +104,10 @@ class Posterior:
 
     def mode(self) -> Floats:
         """Where the density, or for atoms the mass, is highest. If it is flat, the mean."""
-        cells, rows = self.cells, np.arange(len(self.weight))
-        at = cells.nodes.ravel()
+        cells, at = self.cells, self.cells.nodes.ravel()
         if (cells.low == cells.high).all():
-            return np.asarray(self.theta[rows, self.weight.argmax(axis=1)])
+            highest = self.weight >= self.weight.max(axis=1, keepdims=True) - SAME_MASS
+            return np.take_along_axis(self.theta, highest.argmax(axis=1)[:, None], 1)[:, 0]
         density = self.weight * np.exp(-cells.log_lengths().ravel())
         best = _highest(density, self.weight)
         below, above = np.append(cells.low[0], at)[best], np.append(at, cells.high[-1])[best + 1]
@@ -146,24 +148,29 @@ class Posterior:
         rows, low, high = rows[between], left[between], left[between + 1]
         if self.form == "broken":
             low, high = low + 10 * SAME_MASS, high - 10 * SAME_MASS
-            turns = self._ends(rows, low, level)[2] > 1e-8
-            turns[turns] = self._ends(rows[turns], high[turns], level)[2] < -1e-8
+            first, last = self._ends(rows, low, level)[2], np.zeros(len(rows))
+            last[first > 0] = self._ends(rows[first > 0], high[first > 0], level)[2]
         else:
-            turns = (gain[between] > 1e-8) & (gain[between + 1] < -1e-8)
+            first, last = gain[between], gain[between + 1]
+        turns = (first > 1e-8) & (last < -1e-8)
         rows, low, width = rows[turns], low[turns], (high - low)[turns]
+        first, last = np.minimum(first[turns], 1e3), np.maximum(last[turns], -1e3)
         tried = np.full((2, len(rows)), np.nan)
 
-        # In a tail the gain goes as the log of the mass, and so is nearly straight in its logit.
+        # The gain's place between its first and last values is nearly straight in the mass's
+        # place, if both are taken as logits: in a tail as well as where the density stops.
         def newton(at: Floats, which: Index) -> tuple[Floats, Mask]:
             share = expit(at)
             left = low[which] + width[which] * share
             *ends, gain, slope = self._ends(rows[which], left, level, tried[:, which])
             tried[:, which] = ends
             slope *= width[which] * share * (1 - share)
+            top, bottom = first[which], last[which]
+            slope *= 1 / (top - gain) + 1 / (gain - bottom)
+            step = (np.log1p(-gain / top) - np.log1p(-gain / bottom)) / slope
             # At a cliff the slope is infinite, and Newton's step would be no step at all.
-            step = np.where(
-                (slope < 0) & np.isfinite(slope), -gain / slope, np.copysign(np.inf, gain)
-            )
+            sound = (slope < 0) & np.isfinite(slope + step)
+            step = np.where(sound, step, np.copysign(np.inf, gain))
             return step, (np.abs(gain) < 1e-5 * self.slack) & (np.abs(step) < 1e-3 * self.slack)
 
         share = expit(solve(newton, np.zeros(len(rows)), -30, 30, 1e-10))
@@ -195,7 +202,7 @@ class Posterior:
         if self.form == "unimodal":
             cell[mass <= 0], cell[mass >= 1] = 0, len(cells.low) - 1
         integral = self._integral(rows, cell)
-        density = _derivative(integral)
+        density = derivative(integral)
         total = np.maximum(self._masses[rows, cell], 1e-300)
         goal = np.where(mass < 1, np.clip(mass - self._cumulative[rows, cell], 0, total), total)
 
@@ -225,7 +232,7 @@ class Posterior:
             position = np.where(abs(position) < 1, solve(newton, start, -1.0, 1.0), position)
         at = np.where(position < 1, low + half * (position + 1), high)
         height = np.maximum(horner(density, position), 1e-300)
-        slope = horner(_derivative(density), position) / height - half * self._stretching(at)
+        slope = horner(derivative(density), position) / height - half * self._stretching(at)
         return at, np.log(height / (half * cells.jacobian(at))), slope / height
 
     def _peak(self, start: Floats, below: Floats, above: Floats) -> Floats:
@@ -234,10 +241,10 @@ class Posterior:
         def newton(at: Floats, rows: Index) -> tuple[Floats, Mask]:
             cell, position = self._locate(at)
             half = (self.cells.high - self.cells.low)[cell] / 2
-            density = _derivative(self._integral(rows, cell))
-            height, first = horner(density, position), _derivative(density)
+            density = derivative(self._integral(rows, cell))
+            height, first = horner(density, position), derivative(density)
             rise = horner(first, position) / height / half
-            bend = horner(_derivative(first), position) / height / half**2 - rise**2
+            bend = horner(derivative(first), position) / height / half**2 - rise**2
             if not self.cells.linear:
                 rise, bend = rise - self._stretching(at), bend + 2 * self.cells.jacobian(at)
             step = np.where(bend < 0, -rise / bend, np.copysign(np.inf, rise))
@@ -257,7 +264,7 @@ class Posterior:
         cells, rows = self.cells, np.arange(len(start))
 
         def height(cell: Index, position: Floats, at: Floats) -> Floats:
-            density = horner(_derivative(self._integral(rows, cell)), position)
+            density = horner(derivative(self._integral(rows, cell)), position)
             return density / ((cells.high - cells.low)[cell] * cells.jacobian(at))
 
         own, (cell, position) = self._locate(start)[0], self._locate(peak)
@@ -344,12 +351,6 @@ def _highest(density: Floats, weight: Floats) -> Index:
     hidden |= after[rising] & (best != last)[rising, None]
     best[rising] = np.where(hidden, -1, density[rising]).argmax(axis=1)
     return np.asarray(best)
-
-
-def _derivative(coefficients: Floats) -> Floats:
-    if len(coefficients) == 1:
-        return np.zeros_like(coefficients)
-    return coefficients[1:] * np.arange(1.0, len(coefficients))[:, None]
 
 
 @cache

@@ -1,11 +1,10 @@
-"""Gauss rules, cells of logit θ to apply them on, and polynomial arithmetic."""
+"""Gauss rules, and cells of θ or of its logit to apply them on."""
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.polynomial import chebyshev
 
 from misclass.checks import Floats, Index, Mask
 from misclass.mixture.numerics.logits import expit
@@ -106,40 +105,3 @@ def arcsine_cells(count: int, order: int = NODES) -> Cells:
     """Cells of θ, even in arcsin √θ: on that scale no likelihood is sharper near an end."""
     edges = np.sin(np.linspace(0, np.pi / 2, count + 1)) ** 2
     return Cells(edges[:-1], edges[1:], order, linear=True)
-
-
-def horner(coefficients: Floats, x: Floats) -> Floats:
-    """The polynomial with `coefficients` along the first axis, lowest first, in place."""
-    value = coefficients[-1] * (x if len(coefficients) > 1 else np.ones_like(x))
-    for coefficient in coefficients[-2:0:-1]:
-        value += coefficient
-        value *= x
-    if len(coefficients) > 1:
-        value += coefficients[0]
-    return value  # type: ignore[no-any-return]
-
-
-def economise(coefficients: Floats, allowed: Floats) -> Floats:
-    """Shorten each column's polynomial, moving it by at most `allowed` on [-1, 1].
-
-    A multiple of the Chebyshev polynomial T_j cancels x^j, and is nowhere larger than 2^(1-j).
-    """
-    spent = np.zeros(coefficients.shape[1])
-    for degree in range(len(coefficients) - 1, 0, -1):
-        spent += np.abs(coefficients[degree]) * _cost(degree)
-        if (spent > allowed).any():
-            break
-        coefficients = coefficients[:-1] - _monic_chebyshev(degree)[:-1, None] * coefficients[-1]
-    return coefficients
-
-
-@cache
-def _cost(degree: int) -> float:
-    """That bound, plus the rounding of T_j's own coefficients, which grow as it shrinks."""
-    return float(0.5 ** (degree - 1) + 2e-16 * np.abs(_monic_chebyshev(degree)).sum())
-
-
-@cache
-def _monic_chebyshev(degree: int) -> Floats:
-    powers: Floats = chebyshev.cheb2poly(np.append(np.zeros(degree), 0.5 ** (degree - 1)))
-    return powers

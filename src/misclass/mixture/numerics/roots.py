@@ -35,16 +35,19 @@ def solve(
     for _ in range(300):
         step, done = newton(x, which)
         below, above = np.where(step > 0, x, below), np.where(step < 0, x, above)
-        target = x + step
+        target = np.minimum(np.maximum(x + step, below), above)
         if done.all():
-            root[which] = np.minimum(np.maximum(target, below), above)
+            root[which] = target
             return root
         trusted = done | ((below < target) & (target < above) & (np.abs(step) <= before_last / 2))
-        target = np.where(trusted, target.clip(below, above), (below + above) / 2)
-        root[which] = target
-        going = ~done & (above - below > resolution * (1 + np.abs(x)))
-        if not going.any():
-            return root
-        last, before_last = np.abs(target - x)[going], last[going]
-        x, which, below, above = target[going], which[going], below[going], above[going]
+        target = np.where(trusted, target, (below + above) / 2)
+        done = done | ~(above - below > resolution * (1 + np.abs(x)))
+        x, last, before_last = target, np.abs(target - x), last
+        if done.any():
+            root[which] = x
+            going = np.flatnonzero(~done)
+            if not len(going):
+                return root
+            x, which, below, above = x[going], which[going], below[going], above[going]
+            last, before_last = last[going], before_last[going]
     raise ValueError("a root search on the posterior of θ did not converge")

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from misclass.checks import Floats, Index, Mask
-from misclass.mixture.numerics.logits import expit
 from misclass.mixture.numerics.roots import solve
 
 TILE = 32768
@@ -42,27 +41,29 @@ def tiled_arithmetic() -> Iterator[None]:
         yield
 
 
-def tiles(shape: tuple[int, ...]) -> Iterator[tuple[slice, slice]]:
+def tiles(shape: tuple[int, ...], size: int = TILE) -> Iterator[tuple[slice, slice]]:
     """Row and column slices that cover an array in order."""
     batches, n = shape
-    height = max(1, TILE // n)
+    height = max(1, size // n)
     for top in range(0, batches, height):
-        for left in range(0, n, TILE):
-            yield slice(top, top + height), slice(left, left + TILE)
+        for left in range(0, n, size):
+            yield slice(top, top + height), slice(left, left + size)
+
+
+def to_ratios(log_ratio: Floats, out: Floats | None = None) -> Floats:
+    """y from log y, kept finite."""
+    y: Floats = np.exp(log_ratio, out=out)
+    return np.minimum(y, math.exp(CERTAIN), out=y)
 
 
 def exponentiate(log_ratio: Floats, out: Floats) -> Ratios:
     """Write the ratios to `out`."""
-    least, most = np.full((len(out), 1), np.inf), np.zeros((len(out), 1))
-    cap = np.exp(CERTAIN)
+    least, most = np.empty((2, len(out), -(-out.shape[1] // TILE)))
     for rows, columns in tiles(out.shape):
-        y = np.exp(log_ratio[rows, columns], out=out[rows, columns])
-        top = y.max(axis=1, keepdims=True)
-        if top.max() > cap:
-            np.minimum(y, cap, out=y)
-        np.maximum(most[rows], top, out=most[rows])
-        np.minimum(least[rows], y.min(axis=1, keepdims=True), out=least[rows])
-    return Ratios(out, np.minimum(least, cap), np.minimum(most, cap))
+        y = to_ratios(log_ratio[rows, columns], out[rows, columns])
+        y.min(axis=1, out=least[rows, columns.start // TILE])
+        y.max(axis=1, out=most[rows, columns.start // TILE])
+    return Ratios(out, least.min(axis=1, keepdims=True), most.max(axis=1, keepdims=True))
 
 
 def scores(y: Floats, odds: Floats) -> Floats:
@@ -126,9 +127,10 @@ def find_mode(
     seen, derivatives = np.empty(batches), np.empty((3, batches))
 
     def newton(at: Floats, which: Index) -> tuple[Floats, Mask]:
-        sums = _derivatives(y, which, np.exp(-at)[:, None])
+        odds = np.exp(-at)
+        sums = _derivatives(y, which, odds[:, None])
         seen[which], derivatives[:, which] = at, sums
-        step, deviations = _step(at, sums[0], sums[1], alpha, beta)
+        step, deviations = _step(odds, sums[0], sums[1], alpha, beta)
         return step, enough(step, deviations)
 
     return Mode(solve(newton, start, low, high), seen, derivatives)
@@ -143,18 +145,18 @@ def _derivatives(y: Floats, which: Index, odds: Floats) -> Floats:
 
 
 def _step(
-    at: Floats, slope: Floats, curvature: Floats, alpha: float, beta: float
+    odds: Floats, slope: Floats, curvature: Floats, alpha: float, beta: float
 ) -> tuple[Floats, Floats]:
     """Jump to the mode of the θ^A (1-θ)^B that matches both derivatives.
 
     Unlike a parabola, this stays inside (0, 1), and lands on a mode near an end in one step.
     Also returns the length of the step in standard deviations.
     """
-    theta, rest = expit(at), expit(-at)
-    a = np.maximum(theta * slope + rest * curvature, np.maximum(slope, 0)) + alpha
-    b = np.maximum(rest * (curvature - slope), np.maximum(-slope, 0)) * rest / theta + beta
-    step = np.log(a / b) - at
-    return step, np.abs(step) * np.sqrt(a * rest**2 + b * theta**2)
+    theta = 1 / (1 + odds)
+    shared = np.maximum(odds * theta * (curvature - slope), np.maximum(-slope, 0))
+    a, b = slope + shared + alpha, shared * odds + beta
+    step = np.log(a * odds / b)
+    return step, np.abs(step) * theta * np.sqrt(a * odds * odds + b)
 
 
 def mle_logit(y: Floats) -> Floats:
