@@ -20,17 +20,23 @@ VERSIONS := pinned lowest 3.13 3.14
 PYTEST := pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 .PHONY: replicate test test-versions test-newest $(VERSIONS:%=test-%) lint baseline benchmark lock clean
+.PHONY: check-code check-results
 
 replicate: $(READY)
 	@exec $(RUN) misclass.cli.main replicate $(ARGS)
 
-# Idle BLAS threads would spin on the other workers' cores. The bytecode is for the hundreds of
-# processes that follow, should PYTHONDONTWRITEBYTECODE be set.
+# Idle BLAS threads would spin on the other workers' cores. The bytecode spares each process that
+# follows a compilation, should PYTHONDONTWRITEBYTECODE be set.
 test: export OPENBLAS_NUM_THREADS := 1
 test: $(READY)
 	$(RUN) compileall -q src
 	@$(MAKE) --no-print-directory --jobs 2 lint replicate ARGS=
+	@$(MAKE) --no-print-directory --jobs 2 check-code check-results
+
+check-code: $(READY)
 	$(RUN) $(PYTEST)
+
+check-results: $(READY)
 	$(RUN) misclass.replication.baseline check $(BASELINE)
 	MISCLASS_REPORTS=reports $(RUN) pytest --quiet tests/report -k "test_documents or first_screen"
 
