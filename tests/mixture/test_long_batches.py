@@ -93,3 +93,29 @@ def test_few_bytes_are_held_for_each_value(shorten, rule, most):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak / x.size < most
+
+
+@pytest.mark.parametrize("options", [{}, {"sigma": 1}])
+def test_a_fit_of_unknown_components_keeps_no_copy_of_a_long_sample(options):
+    rng = np.random.default_rng(2)
+    x = rng.normal(4.0 * (rng.random(2**18) < 0.3))
+    misclass.classify_unknown(x[:5000], **options)
+    tracemalloc.start()
+    fit = misclass.classify_unknown(x, **options, on_misfit="ignore")
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert kept / x.size < 11
+    assert x[fit.labels].max() < fit.cut < x[~fit.labels].min()
+    assert not fit.goodness.misfit
+
+
+def test_the_widest_gaps_of_many_groups_are_exact():
+    rng = np.random.default_rng(3)
+    groups = rng.permutation(np.repeat(np.arange(1100), rng.integers(1, 400, 1100)))
+    x, theta = rng.normal(size=groups.size).round(2), rng.random(1100) / 10
+    found = misclass.goodness_of_fit(x, misclass.Mixture("norm(2)", "norm"), theta, groups=groups)
+    for batch in [*range(0, 1100, 37), 1023, 1024, 1099]:
+        own, share = x[groups == batch], theta[batch]
+        uniform = share * stats.norm.cdf(own - 2) + (1 - share) * stats.norm.cdf(own)
+        expected = stats.kstest(uniform, "uniform").statistic
+        assert found.distance[batch] == pytest.approx(expected)

@@ -55,19 +55,21 @@ def run(args: Namespace) -> int:
         refused = not args.allow_misfit and any(batch.misfit for batch in batches)
         if not refused:
             table.notes += doubts
+        columns = {name: getattr(outcome.result, source) for name, source in added.items()}
+        del outcome  # Writing and drawing each need the room.
         progress.begin("writing")
         if args.out and not refused:
             draft = outputs.enter_context(files.whole(args.out))
             write_table(
                 table,
-                {name: getattr(outcome.result, source) for name, source in added.items()},
+                columns,
                 used,
                 draft,
                 table_format,
                 verbatim=args.verbatim,
                 advance=progress.advance,
             )
-        del outcome  # The plot fits the batches that it shows again.
+        del columns
         if args.plot:
             from misclass.cli import plot
 

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 class Outcome:
     """The chosen rule's result, and the one that knows θ's interval and the test of fit.
 
-    They differ for an approximation. With `--fdr`, the first is labelled by its q-values.
+    They differ for an approximation, and the second then keeps no rows. With `--fdr`, the first is
+    labelled by its q-values.
     """
 
     result: Any
@@ -50,9 +51,12 @@ class Method:
 
     def apply(self, values: Floats, groups: Narrow | None = None) -> Outcome:
         """Classify the column's values. Misfit is left for the caller to act on."""
-        common = {"costs": tuple(self.args.costs), "groups": groups}
+        common: dict[str, Any] = {"costs": tuple(self.args.costs), "groups": groups}
         result = inference = self._exact(values, common)
         if self.args.rule != "exact":
+            inference = replace(inference, labels=np.empty(0, bool), probability=np.empty(0))
+            del result
+            common["groups"] = inference._batches
             result = self._approximate(self.log_ratio(values), common)
         if self.args.fdr:
             result = result._called_at(self.args.fdr)

@@ -165,7 +165,8 @@ def index_type(size: int) -> type[np.signedinteger]:
 def arrange(data: ArrayLike, name: str, groups: Any = None) -> tuple[Floats, Batches]:
     """Check a rule's input. Returns its numbers, which must not be written to, and its batches.
 
-    Raw values, which may be counts, are named "x" or "values".
+    Raw values, which may be counts, are named "x" or "values". `groups` may be the batches of an
+    earlier call on the same rows, which are then not sorted again.
     """
     values = as_numbers(data, name)
     # Counts such as 0 and 1 can add up to 1 by chance.
@@ -173,6 +174,8 @@ def arrange(data: ArrayLike, name: str, groups: Any = None) -> tuple[Floats, Bat
         name not in ("x", "values") or (values != values.round()).any()
     ):
         as_scores(values, name)
+    if isinstance(groups, Batches):
+        return values, groups
     index = getattr(data, "index", None)
     index = None if callable(index) else index
     if groups is None:

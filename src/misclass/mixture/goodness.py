@@ -25,6 +25,9 @@ OnMisfit = Literal["raise", "warn", "ignore"]
 # A batch is first compared at this many of its values, since a model's cdf can be slow. Where the
 # widest gap may lie between two of them, the next round tries this many more.
 PROBES, SPLIT = 256, 16
+# Where there are many batches, a round's calls count for little, and its values for more.
+MANY, FEW_PROBES, FEW_SPLIT = 32, 32, 4
+MOST_SEARCHED = 1024  # batches at once
 
 
 class Gap(NamedTuple):
@@ -204,10 +207,20 @@ def widest_gaps(x: Floats, batches: Batches, cdf: Callable[[Floats, Index], Floa
     `cdf(at, batch)` gives P(X ≤ at) and P(X < at) as two rows, each point under its own batch's
     fit. It can be slow, and so is evaluated only where the widest gap may lie.
     """
-    starts, sizes = batches.starts, batches.sizes
-    widest, found = np.full(len(batches), -1.0), np.zeros((4, len(batches)))
+    parts = (slice(first, first + MOST_SEARCHED) for first in range(0, len(batches), MOST_SEARCHED))
+    at, observed, expected, strict = np.hstack([_search(x, batches, part, cdf) for part in parts])
+    return Gap(at, observed, expected, strict > 0)
+
+
+def _search(
+    x: Floats, batches: Batches, part: slice, cdf: Callable[[Floats, Index], Floats]
+) -> Floats:
+    """The fields of some batches' `Gap`, as rows."""
+    starts, sizes = batches.starts[part], batches.sizes[part]
+    pieces, split = (PROBES, SPLIT) if len(sizes) < MANY else (FEW_PROBES, FEW_SPLIT)
+    widest, found = np.full(len(sizes), -1.0), np.zeros((4, len(sizes)))
     # Runs of ranks that are still to be searched.
-    batch, first, last, pieces = np.arange(len(batches)), np.zeros_like(sizes), sizes - 1, PROBES
+    batch, first, last = np.arange(len(sizes)), np.zeros_like(sizes), sizes - 1
     while batch.size:
         count = np.minimum(last - first + 1, pieces)
         run = np.repeat(np.arange(batch.size), count)
@@ -215,7 +228,7 @@ def widest_gaps(x: Floats, batches: Batches, cdf: Callable[[Floats, Index], Floa
         rank = first[run] + step * (last - first)[run] // np.maximum(count - 1, 1)[run]
         batch, size = batch[run], sizes[batch[run]]
         at = x[starts[batch] + rank]
-        observed, expected = np.stack([rank + 1, rank]) / size, cdf(at, batch)
+        observed, expected = np.stack([rank + 1, rank]) / size, cdf(at, part.start + batch)
         # Among tied values, only the last shows the whole excess and the first the whole shortfall.
         gaps = (observed - expected) * [[1], [-1]]
         np.maximum.at(widest, batch, gaps.max(axis=0))
@@ -224,10 +237,6 @@ def widest_gaps(x: Floats, batches: Batches, cdf: Callable[[Floats, Index], Floa
         # Both functions rise, so the values at two probes bound every gap between them.
         reach = np.maximum(observed[1, 1:] - expected[0, :-1], expected[1, 1:] - observed[0, :-1])
         open_ = (np.diff(run) == 0) & (np.diff(rank) > 1) & (reach > widest[batch[1:]])
-        batch, first, last, pieces = (
-            batch[1:][open_],
-            rank[:-1][open_] + 1,
-            rank[1:][open_] - 1,
-            SPLIT,
-        )
-    return Gap(found[0], found[1], found[2], found[3] > 0)
+        batch, first, last = batch[1:][open_], rank[:-1][open_] + 1, rank[1:][open_] - 1
+        pieces = split
+    return found

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from misclass.checks import Floats, Index, Mask, for_each_batch, require
+from misclass.checks import Floats, Index, for_each_batch, require
 from misclass.mixture.batches import Batches, Narrow, arrange, index_type
 from misclass.mixture.goodness import Goodness, OnMisfit, act_on, judge, p_value, widest_gaps
 from misclass.mixture.pieces import PIECE
@@ -45,8 +45,7 @@ class UnknownClassification(BayesClassification):
     beta_sd: Any
     one_component: Any
     error: Any
-    # Each batch's fit, and the labels of its values in increasing order.
-    _fits: Sequence[tuple[Fit, Mask]] = field(repr=False, kw_only=True)
+    _fits: Sequence[Fit] = field(repr=False, kw_only=True)
     # The test of fit, or the way to compute it.
     _goodness: Goodness | Callable[[], Goodness] = field(repr=False, kw_only=True)
 
@@ -67,16 +66,15 @@ class UnknownClassification(BayesClassification):
         Values below it go to g, but for those below an earlier one of `cuts`.
         """
         ends = [
-            [*cuts, math.inf][int(not labels[0])] if labels.any() else -math.inf
-            for cuts, (_, labels) in zip(self._cuts, self._fits, strict=True)
+            [*cuts, math.inf][int(not fit.first)] if fit.first or cuts else -math.inf
+            for cuts, fit in zip(self._cuts, self._fits, strict=True)
         ]
         return self._batches.each(np.array(ends))
 
     @cached_property
     def description(self) -> Any:
         """In words: the components, the values that go to g, and whether one component would do."""
-        pairs = zip(self._fits, self._cuts, strict=True)
-        texts = [describe(fit, bool(labels[0]), cuts) for (fit, labels), cuts in pairs]
+        texts = list(map(describe, self._fits, self._cuts))
         return self._batches.each(np.array(texts))
 
     def theta_interval(self, level: float = 0.95) -> tuple[Any, Any]:
@@ -88,7 +86,7 @@ class UnknownClassification(BayesClassification):
         """
         low, high = super().theta_interval(level)
         depth = ndtri((1 - level) / 2) ** 2 / 2
-        first, last = np.array([fit.plausible(depth) for fit, _ in self._fits]).T
+        first, last = np.array([fit.plausible(depth) for fit in self._fits]).T
         return self._batches.each(np.fmin(low, first)), self._batches.each(np.fmax(high, last))
 
     def probability_at(self, x: ArrayLike) -> Any:
@@ -107,13 +105,11 @@ class UnknownClassification(BayesClassification):
         rows = for_each_batch(x, len(self._batches), "x")
         require(np.isfinite(rows), rows, "x", "is not a finite number")
         with np.errstate(all="ignore"):
-            return np.array(
-                [function(fit, row) for (fit, _), row in zip(self._fits, rows, strict=True)]
-            )
+            return np.array([function(fit, row) for fit, row in zip(self._fits, rows, strict=True)])
 
     @cached_property
     def _cuts(self) -> Any:
-        cuts = (fit.cuts(labels, self._level) for fit, labels in self._fits)
+        cuts = (fit.cuts(self._level) for fit in self._fits)
         return np.fromiter(cuts, dtype=object)
 
 
@@ -211,13 +207,13 @@ def classify_unknown(
             for run, chances in fit.probabilities():
                 probability.put(order[run], chances)
                 labels[run] = label(chances, level)
-            fits.append((fit, labels))
+            fits.append(fit := fit.labelled(labels))
             del order
     # Given the labels θ is a Beta, whose mean is linear in their sum.
     theta = (shapes[0] + batches.total(probability)) / (sum(shapes) + batches.sizes)
-    alpha, beta, alpha_sd, beta_sd = np.array([fit.components() for fit, _ in fits]).T
+    alpha, beta, alpha_sd, beta_sd = np.array([fit.components() for fit in fits]).T
     test: Goodness | Callable[[], Goodness]
-    test = partial(_test, [fit for fit, _ in fits], batches.sort(values), batches)
+    test = partial(_test, fits, batches.sort(values), batches)
     if values.size > PIECE:
         test = test()  # Putting it off would keep a sorted copy of the data.
     result = UnknownClassification(
@@ -228,11 +224,11 @@ def classify_unknown(
         beta=batches.each(beta),
         alpha_sd=batches.each(alpha_sd),
         beta_sd=batches.each(beta_sd),
-        one_component=batches.each(np.array([fit.posterior.one_component for fit, _ in fits])),
-        error=batches.each(np.array([fit.posterior.error for fit, _ in fits])),
+        one_component=batches.each(np.array([fit.posterior.one_component for fit in fits])),
+        error=batches.each(np.array([fit.posterior.error for fit in fits])),
         _batches=batches,
         _level=level,
-        _blocks=[(slice(i, i + 1), fit.theta) for i, (fit, _) in enumerate(fits)],
+        _blocks=[(slice(i, i + 1), fit.theta) for i, fit in enumerate(fits)],
         _fits=fits,
         _goodness=test,
     )
@@ -243,8 +239,9 @@ def classify_unknown(
 
 def _test(fits: Sequence[Fit], ordered: Floats, batches: Batches) -> Goodness:
     def cdf(at: Floats, batch: Index) -> Floats:
-        runs = np.split(at, batch.searchsorted(np.arange(1, len(fits))))
-        return np.hstack([fit.cdf(run) for fit, run in zip(fits, runs, strict=True)])
+        present, starts = np.unique(batch, return_index=True)
+        runs = zip(present, np.split(at, starts[1:]), strict=True)
+        return np.hstack([fits[own].cdf(run) for own, run in runs])
 
     with np.errstate(all="ignore"):
         gap = widest_gaps(ordered, batches, cdf)

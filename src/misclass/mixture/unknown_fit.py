@@ -1,7 +1,7 @@
 """One batch's posterior under Section 7's rule, and what can be read from it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,8 @@ from misclass.mixture.unknown_checks import default_prior, given_prior
 class Fit:
     """One batch's posterior, in units where an observation is (x - origin) / unit.
 
-    Tied values are taken as rounded to their usual gap, which is twice `half`.
+    Tied values are taken as rounded to their usual gap, which is twice `half`. Once `labelled`, it
+    has the smallest value's label as `first`, and the pairs of values between which that `changes`.
     """
 
     family: str
@@ -28,6 +29,8 @@ class Fit:
     unit: float
     half: float
     posterior: Quadrature
+    first: bool = False
+    changes: tuple[tuple[float, float], ...] = ()
 
     def probabilities(self) -> Iterator[tuple[slice, Floats]]:
         """Runs of the ordered sample, and their probabilities of g."""
@@ -45,6 +48,14 @@ class Fit:
                 least = probability[-1]
             ranks = panels.ranks[start : stop + 1]
             yield slice(ranks[0], ranks[-1]), probability.repeat(ranks[1:] - ranks[:-1])
+
+    def labelled(self, labels: Mask) -> "Fit":
+        """This fit without its sample, but for what the cuts need of that sample's labels."""
+        panels = self.posterior.panels
+        places = panels.place(np.flatnonzero(np.diff(labels)))
+        changes = tuple(zip(panels.values[places], panels.values[places + 1], strict=True))
+        posterior = replace(self.posterior, panels=panels.without_sample())
+        return replace(self, posterior=posterior, first=bool(labels[0]), changes=changes)
 
     def probability_at(self, x: Floats) -> Floats:
         at = ((x - self.origin) / self.unit).clip(-1e100, 1e100)
@@ -83,8 +94,8 @@ class Fit:
             ends = self.posterior.plausible
             return ends(depth) if ends else np.full(2, np.nan)
 
-    def cuts(self, labels: Mask, level: float) -> tuple[float, ...]:
-        """Where the probability crosses `level`, given the ordered sample's labels."""
+    def cuts(self, level: float) -> tuple[float, ...]:
+        """Where the probability crosses `level`, at which the sample was labelled."""
         from scipy.optimize import brentq
 
         posterior, found = self.posterior, []
@@ -94,8 +105,7 @@ class Fit:
                 posterior.mixtures.probability(posterior.weights, np.array([x]))[0] - level
             )
 
-        for place in posterior.panels.place(np.flatnonzero(np.diff(labels))):
-            low, high = posterior.panels.values[place : place + 2]
+        for low, high in self.changes:
             if excess(low) * excess(high) < 0:
                 found.append(brentq(excess, low, high, xtol=1e-10 * (high - low)))
             else:  # A value within the numerical error of the threshold.
@@ -145,8 +155,8 @@ def fit_sorted(
     return Fit(name, origin, unit, half, posterior)
 
 
-def describe(fit: Fit, first: bool, cuts: tuple[float, ...]) -> str:
-    """`first` is the label of the smallest value."""
+def describe(fit: Fit, cuts: tuple[float, ...]) -> str:
+    """The components and the values that go to g, in words."""
     alpha, beta, alpha_sd, beta_sd = fit.components()
     # Enough digits to show a tenth of a standard deviation, wherever the data lie.
     size = max(abs(alpha), abs(beta), alpha_sd) / min(alpha_sd, beta_sd)
@@ -158,13 +168,17 @@ def describe(fit: Fit, first: bool, cuts: tuple[float, ...]) -> str:
     rows, which = fit.posterior.mixtures.rows, "lower"
     if fit.posterior.weights @ (rows[:, 1] > rows[:, 2]) > 0:
         which = "narrower" if alpha_sd < beta_sd else "wider"
-    ends = [None] * first + list(map(show, cuts))
+    ends = [None] * fit.first + list(map(show, cuts))
     ranges = [
         f"between {low} and {high}" if low and high else f"above {low}" if low else f"below {high}"
         for low, high in zip(ends[::2], [*ends[1::2], None], strict=False)
     ]
     called = (
-        f"Values {' or '.join(ranges)} go" if cuts else "All values go" if first else "None goes"
+        f"Values {' or '.join(ranges)} go"
+        if cuts
+        else "All values go"
+        if fit.first
+        else "None goes"
     )
     text = f"g is the {which} {fit.family} component, with {g}; h has {h}. {called} to g."
     if fit.posterior.one_component:

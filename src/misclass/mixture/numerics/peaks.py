@@ -179,10 +179,12 @@ def gauss_hermite(
     if len(peaks.points) > 1 or lead < 2 * DEPTH:
         return None
 
+    condensed = panels.without_sample()
+
     def apply(nodes: Floats, log_weights: Floats) -> tuple[Floats, Floats, Floats]:
         points = centre + nodes @ axes
         weights, log_mass = normalise(
-            np.fmax(model.log_posterior(points, panels), -np.inf) + log_weights
+            np.fmax(model.log_posterior(points, condensed), -np.inf) + log_weights
         )
         return points, weights, log_mass + np.log(np.abs(np.diag(axes))).sum()
 

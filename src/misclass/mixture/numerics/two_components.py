@@ -205,6 +205,11 @@ class Panels:
         nodes, weights = zip(*map(self._known.__getitem__, panels), strict=True)
         return np.concatenate(nodes), np.concatenate(weights)
 
+    def without_sample(self) -> "Panels":
+        """Only the `rule` and the `size`, which a result can keep without holding the data."""
+        whole = {(0, 0): self.rule}
+        return Panels(np.empty(0), np.array([self.size]), self.order, np.zeros(2, int), whole)
+
     def interpolate(self, at_nodes: Floats) -> Iterator[tuple[int, Floats]]:
         """A function at the distinct values, from that at the nodes, in runs with their starts."""
         for start, stop in pairwise(self.edges.tolist()):
