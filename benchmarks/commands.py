@@ -53,6 +53,12 @@ CASES = {
         "csv",
         f"classify in.csv {RATIOS} --by batch --out out.csv",
     ),
+    "`classify --g --h --by --fdr --plot`, three named batches": (
+        10**6,
+        "csv",
+        "classify in.csv --column x --g norm(2,1) --h norm(0,1) --by site --fdr 0.1 "
+        "--plot out.png --out out.csv",
+    ),
     "`classify --plot`, no table written": (
         10**6,
         "csv",

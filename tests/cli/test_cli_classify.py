@@ -10,6 +10,7 @@ import pytest
 from scipy import optimize, special, stats
 
 import misclass as library
+from misclass.mixture import pieces
 
 LOG_RATIO = "--as log-ratio --json"
 NORMALS = "--g norm(2,1) --h norm(0,1) --json"
@@ -318,6 +319,15 @@ def test_each_batchs_regions_hold_just_the_rows_labelled_g(classify, kind, label
         assert batch["theta_interval"][0] <= batch["theta_mode"] <= batch["theta_interval"][1]
     if "--fdr" in labelling:
         assert labels.tolist() == [q <= 0.1 for q in result.column("q_value")]
+
+
+def test_a_long_batchs_regions_end_at_its_innermost_calls(classify, monkeypatch):
+    monkeypatch.setattr(pieces, "PIECE", 300)
+    values = np.random.default_rng(0).normal([-3, 0, 0, 0, 3] * 600).round(1)
+    result = classify(values, "--h norm --fdr 0.1 --json")
+    called = values[np.array(result.column("label"), bool)]
+    ends = [[None, called[called < 0].max()], [called[called > 0].min(), None]]
+    assert result.json["regions"] == ends
 
 
 @pytest.mark.parametrize("kind", ["ratios", "poisson", "empirical", "p-values"])

@@ -10,15 +10,34 @@ from misclass.cli import classify as command
 SLOW = {"scipy.stats", "scipy.optimize", "pandas", "matplotlib", "openpyxl", "tqdm", "snakemake"}
 
 
+def rules_but(*used):
+    rules = {"exact", "approximate", "reference", "null", "unknown", "model"} - set(used)
+    return {f"misclass.mixture.{rule}" for rule in rules} | {"misclass.error", "pyarrow.parquet"}
+
+
+# These need a distribution of scipy.stats, which itself imports scipy.optimize.
+BUT_STATS = SLOW - {"scipy.stats", "scipy.optimize"}
+CLASSIFY = "classify in.csv --column z --out out.csv"
+
+
 @pytest.mark.parametrize(
     ("line", "unwanted"),
     [
         ("--help", SLOW | {"numpy", "pyarrow", "pydantic"}),
-        ("classify in.csv --column z --as log-ratio --out out.csv", SLOW | {"scipy"}),
+        ("error in.csv --score z --label y", SLOW | {"misclass.mixture", "scipy.linalg"}),
+        (f"{CLASSIFY} --as log-ratio", SLOW | {"scipy"} | rules_but("exact")),
+        (
+            f"{CLASSIFY} --reference in.csv --reference-label y",
+            SLOW | {"scipy.linalg"} | rules_but("reference"),
+        ),
+        (f"{CLASSIFY} --g norm(2) --h norm", BUT_STATS | rules_but("exact", "model")),
+        (f"{CLASSIFY} --h norm", BUT_STATS | rules_but("null")),
+        (f"{CLASSIFY} --family normal", SLOW - {"scipy.optimize"} | rules_but("unknown")),
     ],
 )
 def test_nothing_slow_is_imported_without_need(tmp_path, line, unwanted):
-    (tmp_path / "in.csv").write_text("z\n1\n-1\n")
+    rows = (f"{z / 10 + 2 * y},{y}\n" for z in range(-12, 13) for y in (0, 1))
+    (tmp_path / "in.csv").write_text("z,y\n" + "".join(rows))
     code = (
         "import sys; from misclass.cli.main import main; "
         "status = main(); print(*sys.modules); sys.exit(status)"

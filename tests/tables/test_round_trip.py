@@ -12,7 +12,7 @@ import pytest
 from openpyxl.utils.escape import unescape
 
 from misclass.tables import delimited, parquet
-from misclass.tables.columns import numbers
+from misclass.tables.columns import categories, numbers
 from misclass.tables.reading import read_table
 from misclass.tables.table import Layout
 from misclass.tables.writing import write_table
@@ -176,3 +176,19 @@ def test_other_columns_are_never_held_whole(tmp_path, monkeypatch, kind):
         write_table(table, {"g": used}, used, tmp_path / "out", "csv", advance=measure)
     assert len(held) > 50
     assert max(held) < 2_500_000  # half of the text
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_names_that_repeat_are_held_as_codes(tmp_path, monkeypatch, kind):
+    monkeypatch.setattr(delimited, "PIECE", 50_000)
+    monkeypatch.setattr(parquet, "BLOCK_BYTES", 50_000)
+    monkeypatch.setattr("misclass.tables.table.CODED_BYTES", 200_000)
+    names = [f"{(90 - i // 100 + i % 3):01000}" for i in range(5000)]
+    frame, path = pd.DataFrame({"name": pd.Categorical(names), "z": 1.0}), tmp_path / f"in.{kind}"
+    frame.to_csv(path) if kind == "csv" else frame.to_parquet(path, row_group_size=500)
+    before = pa.total_allocated_bytes()
+    with read_table(str(path), ["z", "name"], Layout()) as table:
+        assert pa.total_allocated_bytes() - before < 1_000_000  # a fifth of the text
+        texts, codes = categories(table, table.find("name"))
+    assert texts == list(dict.fromkeys(names))
+    assert [texts[code] for code in codes] == names

@@ -4,7 +4,7 @@ import re
 import sys
 from argparse import Namespace
 from contextlib import ExitStack
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +16,14 @@ from misclass.cli.options import check_classify, layout_of
 from misclass.cli.printing import print_json, print_notes
 from misclass.cli.progress import Progress
 from misclass.cli.summary import Batch, Rows
-from misclass.mixture.exact import RuledOut
 from misclass.tables import files
 from misclass.tables.columns import Codes, categories, combinations, numbers
 from misclass.tables.reading import read_table
 from misclass.tables.table import Table, folded, shown
 from misclass.tables.writing import check_room, write_table
+
+if TYPE_CHECKING:
+    from misclass.mixture.exact import RuledOut
 
 # The added columns, and the result's attributes that fill them. The last needs `--fdr`.
 ADDED = {"probability": "probability", "label": "labels", "q_value": "q_value"}
@@ -113,9 +115,11 @@ def _classify(rows: Rows, used: NDArray[np.bool_], table: Table, method: Method)
     args = method.args
     try:
         return method.apply(rows.values, rows.groups)
-    except RuledOut as error:
-        raise ValueError(_ruled_out(error, table, used, args)) from None
     except ValueError as error:
+        from misclass.mixture.exact import RuledOut
+
+        if isinstance(error, RuledOut):
+            raise ValueError(_ruled_out(error, table, used, args)) from None
         if isinstance(error, BadValue) and error.position:
             row = int(np.flatnonzero(used)[error.position[-1]])
             raise table.fault(row, table.find(args.column), error.reason) from None
@@ -155,7 +159,7 @@ def _narrow_null(values: Floats, null: Any) -> list[str]:
     return []
 
 
-def _ruled_out(error: RuledOut, table: Table, used: NDArray[np.bool_], args: Namespace) -> str:
+def _ruled_out(error: "RuledOut", table: Table, used: NDArray[np.bool_], args: Namespace) -> str:
     numbered = np.flatnonzero(used) + 1
     known = " and ".join(
         f"data row {numbered[at]} can only be from {'g' if log_ratio > 0 else 'h'}"

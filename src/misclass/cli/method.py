@@ -12,7 +12,6 @@ import numpy as np
 
 import misclass
 from misclass.checks import BadValue, Floats
-from misclass.cli.labels import labelled_scores
 from misclass.cli.options import is_empirical, layout_of
 from misclass.mixture.batches import Narrow
 from misclass.tables.reading import read_table
@@ -123,6 +122,8 @@ def _convert(values: Floats, args: Namespace) -> Floats:
 
 
 def _calibrate(args: Namespace, notes: list[str]) -> "Calibration":
+    from misclass.cli.labels import labelled_scores
+
     wanted = [args.reference_score or args.column, args.reference_label or "label"]
     layout = replace(layout_of(args), format=None, sheet=None)
     with read_table(args.reference, wanted, layout) as table:

@@ -128,7 +128,7 @@ def _block(
             for part in slices(at.size):
                 yield columns[:, part], at[:, part], *scale.bounds(at[:, part])
 
-    pieces = [(rows().argsort(), x, low, high)] if x.shape[1] <= PIECE else rescored()
+    pieces = [(rows().argsort(), x, low, high)] if low.shape == x.shape else rescored()
     truncated = truncation(areas)
     del areas
     null_share = two_groups.null_share(share, side)
