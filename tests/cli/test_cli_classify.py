@@ -10,7 +10,7 @@ import pytest
 from scipy import optimize, special, stats
 
 import misclass as library
-from misclass.mixture import pieces
+from misclass.mixture import null_fit, pieces
 
 LOG_RATIO = "--as log-ratio --json"
 NORMALS = "--g norm(2,1) --h norm(0,1) --json"
@@ -322,7 +322,8 @@ def test_each_batchs_regions_hold_just_the_rows_labelled_g(classify, kind, label
 
 
 def test_a_long_batchs_regions_end_at_its_innermost_calls(classify, monkeypatch):
-    monkeypatch.setattr(pieces, "PIECE", 300)
+    for module in (pieces, null_fit):
+        monkeypatch.setattr(module, "PIECE", 300)
     values = np.random.default_rng(0).normal([-3, 0, 0, 0, 3] * 600).round(1)
     result = classify(values, "--h norm --fdr 0.1 --json")
     called = values[np.array(result.column("label"), bool)]

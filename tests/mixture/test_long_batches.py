@@ -77,8 +77,8 @@ def test_the_null_rule_is_the_same_in_pieces(shorten, x, h, groups):
     ("rule", "most"),
     [
         (misclass.classify, 22),
-        (lambda x: misclass.classify_with_null(x, "norm"), 46),
-        (lambda x: misclass.classify_with_null(x, "empirical"), 46),
+        (lambda x: misclass.classify_with_null(x, "norm"), 38),
+        (lambda x: misclass.classify_with_null(x, "empirical"), 38),
     ],
 )
 def test_few_bytes_are_held_for_each_value(shorten, rule, most):

@@ -13,7 +13,7 @@ import numpy as np
 import misclass
 from misclass.checks import BadValue, Floats
 from misclass.cli.options import is_empirical, layout_of
-from misclass.mixture.batches import Narrow
+from misclass.mixture.pieces import Narrow
 from misclass.tables.reading import read_table
 
 if TYPE_CHECKING:

@@ -79,11 +79,10 @@ def _of_rows(values: Floats, batches: Batches, labels: Mask) -> list[Regions]:
     """Where a rule knows no cut in these units, each region ends at a row that is in it."""
     regions = []
     for start, size in zip(batches.starts.tolist(), batches.sizes.tolist(), strict=True):
-        rows = slice(None) if batches.single else batches.order[start : start + size]
-        own, ends = labels[rows], []
+        among, ends = None if batches.single else batches.order[start : start + size], []
         x, called = values[:0], labels[:0]
-        for order, piece in descending(values[rows][None]):
-            x, called = np.append(x[-1:], piece), np.append(called[-1:], own[order])
+        for order, piece in descending(values[None], among):
+            x, called = np.append(x[-1:], piece), np.append(called[-1:], labels[order])
             changes = np.flatnonzero(called[1:] != called[:-1])
             ends += x[changes + called[changes + 1]].clip(-1e308, 1e308).tolist()
         regions.append(_alternate(tuple(reversed(ends)), called[-1]))

@@ -11,8 +11,8 @@ import numpy as np
 from misclass.checks import Floats
 from misclass.cli.method import Method, Outcome
 from misclass.cli.regions import Regions, describe, regions_of
-from misclass.mixture.batches import Narrow
 from misclass.mixture.goodness import excuse
+from misclass.mixture.pieces import Narrow
 from misclass.tables.table import shown
 
 MOST_LISTED = 50  # batches

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from misclass.checks import Floats, Index, Mask
-from misclass.mixture.batches import Batches, Narrow, arrange
+from misclass.mixture.batches import Batches, arrange
 from misclass.mixture.estimators import as_theta, mle, newton, score_offsets, score_sums
 from misclass.mixture.numerics.logits import expit, logit
 from misclass.mixture.numerics.roots import solve
 from misclass.mixture.numerics.score import tiles
+from misclass.mixture.pieces import Narrow
 from misclass.mixture.priors import DiscretePrior, prepare
 from misclass.mixture.result import Classification, Costs, label, threshold
 

@@ -10,10 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
 from misclass.checks import Floats, Index, Mask, as_numbers, as_scores, require, unbatch
-from misclass.mixture.pieces import slices
-
-# Positions or codes for every row, in a type that is no wider than they need.
-Narrow = NDArray[np.integer]
+from misclass.mixture.pieces import Narrow, slices
 
 # A batch is padded to less than this many times its size.
 MOST_PADDED = 1.25
@@ -41,6 +38,11 @@ class Stack:
         if self.padding is not None:
             rows[self.padding] = fill
         return rows
+
+    @property
+    def among(self) -> Narrow | None:
+        """A lone group's places. It may be too long to copy, and can be worked on where it lies."""
+        return self.places[0] if self.places is not None and len(self.batches) == 1 else None
 
     def put(self, out: NDArray[Any], rows: NDArray[Any]) -> None:
         """The reverse of `take`."""

@@ -1,7 +1,7 @@
 """The passes of the null rule over its input.
 
 Batches of one size are surveyed together, and those of any size are then fitted together. A long
-batch is scored a piece at a time, once for its survey and again for its rows' results.
+batch is scored a piece at a time, and again whenever its scores are needed.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +15,7 @@ from misclass.mixture.batches import Batches
 from misclass.mixture.distributions import Distribution
 from misclass.mixture.null_goodness import judge_null, null_areas, truncation
 from misclass.mixture.null_scores import Scale, for_p_values, scale_of, spread_ties, why_no_estimate
-from misclass.mixture.pieces import PIECE, descending, slices
+from misclass.mixture.pieces import PIECE, Narrow, descending, slices
 
 # About this many batches at most are fitted together.
 MOST_FITTED = 4096
@@ -44,13 +44,13 @@ class Fit(NamedTuple):
 
 
 class _Block(NamedTuple):
-    """Surveyed batches of one size. A piece is some columns, their values and their `bounds`."""
+    """Surveyed batches of one size. A piece is some flat places, with their values and bounds."""
 
     survey: Survey
     scale: Scale
     counts: Floats
     truncation: Floats
-    pieces: Iterable[tuple[Index, Floats, Floats, Floats]]
+    pieces: Iterable[tuple[Narrow, Floats, Floats, Floats]]
 
 
 Record = TypeVar("Record", Survey, Fit)
@@ -61,15 +61,18 @@ def fit_batches(
 ) -> tuple[Floats, Floats, Survey, Fit]:
     """The probabilities and q-values in the shape of `x`, and each batch's survey and fit."""
     probability, q_value = np.empty(x.shape), np.empty(x.shape)
-    surveys, fits, p_values = [], [], for_p_values(h)
+    surveys, fits, flat, p_values = [], [], x.ravel(), for_p_values(h)
     for alike in _rounds(batches):
-        blocks = [_block(x, batches, some, h, side, estimate, p_values) for some in alike]
+        blocks = [_block(flat, batches, some, h, side, estimate, p_values) for some in alike]
         surveys += [block.survey for block in blocks]
         fits.append(_fit(blocks, batches, side, probability, q_value))
     back = np.concatenate([survey.batches for survey in surveys]).argsort()
     survey, fit = _joined(surveys, back), _joined(fits, back)
     nulls = batches.sizes * survey.null_share
     for stack in batches.stacks():
+        if stack.among is not None:
+            two_groups.step_up(q_value[None], nulls[stack.batches], stack.among)
+            continue
         rows = stack.take(q_value, np.inf)
         two_groups.step_up(rows, nulls[stack.batches])
         if stack.places is not None:
@@ -78,8 +81,11 @@ def fit_batches(
 
 
 def _rounds(batches: Batches) -> Iterator[list[Index]]:
-    """The batches to fit together, in blocks of one size."""
-    by_size = batches.sizes.argsort(kind="stable")
+    """The batches to fit together, in blocks of one size.
+
+    The longest come first, while the results have yet to take up their memory.
+    """
+    by_size = (-batches.sizes).argsort(kind="stable")
     blocks: list[Index] = []
     count = rows = 0
     for alike in np.split(by_size, np.flatnonzero(np.diff(batches.sizes[by_size])) + 1):
@@ -96,7 +102,7 @@ def _rounds(batches: Batches) -> Iterator[list[Index]]:
 
 
 def _block(
-    values: Floats,
+    flat: Floats,
     batches: Batches,
     some: Index,
     h: Distribution,
@@ -104,33 +110,42 @@ def _block(
     estimate: bool,
     p_values: bool,
 ) -> _Block:
-    def rows() -> Floats:
-        if batches.members is None:
-            return np.atleast_2d(values)[some[0] : some[-1] + 1]
-        return batches.stack(some).take(values, np.nan)
-
-    x = np.sort(rows())
+    size, first = batches.sizes[some[0]], batches.starts[some[0]]
+    among = None if batches.members is None else batches.stack(some).places
+    if short := size <= PIECE:
+        places = np.arange(first, first + size * len(some)) if among is None else among
+        places = places.reshape(-1, size)
+        places = np.take_along_axis(places, flat[places].argsort(), axis=1)
+        x = flat[places]
+    else:
+        x = flat[None, first : first + size].copy() if among is None else flat[among]
+        x.sort()
     if estimate and (problem := why_no_estimate(x)):
         batch = some.item(problem[0])
         name = batch if batches.groups is None else batches.groups.item(batch)
         raise ValueError(problem[1] if batches.single else f"Batch {name!r}: {problem[1]}")
     scale = scale_of(x, h, estimate=estimate, p_values=p_values)
-    share, areas, counts, tails = np.empty(x.shape), np.empty(x.shape), [], []
-    for part in slices(x.shape[1]):
-        low, high = scale.bounds(x[:, part])
-        share[:, part] = spread_ties(x, part, low, high, scale, p_values=p_values and side < 0)
-        areas[:, part] = null_areas(low, high, side)
-        counts.append(two_groups.bin_counts(share[:, part]))
-        tails.append(two_groups.tail_counts(low, high))
+    whole = [(slice(0, size), *scale.bounds(x))] if short else []
 
-    def rescored() -> Iterator[tuple[Index, Floats, Floats, Floats]]:
-        for columns, at in descending(rows()):
+    def scored() -> Iterable[tuple[slice, Floats, Floats]]:
+        return whole or ((part, *scale.bounds(x[:, part])) for part in slices(size))
+
+    def rescored() -> Iterator[tuple[Narrow, Floats, Floats, Floats]]:
+        row, start = (flat[first : first + size], first) if among is None else (flat, 0)
+        for columns, at in descending(row[None], None if among is None else among[0]):
             for part in slices(at.size):
-                yield columns[:, part], at[:, part], *scale.bounds(at[:, part])
+                yield start + columns[:, part], at[:, part], *scale.bounds(at[:, part])
 
-    pieces = [(rows().argsort(), x, low, high)] if low.shape == x.shape else rescored()
-    truncated = truncation(areas)
-    del areas
+    # One array holds each value's tail area, and then its place in the null.
+    share, counts, tails = np.empty(x.shape), [], []
+    for part, low, high in scored():
+        share[:, part] = null_areas(low, high, side)
+        tails.append(two_groups.tail_counts(low, high))
+    truncated = truncation(share)
+    for part, low, high in scored():
+        share[:, part] = spread_ties(x, part, low, high, scale, p_values=p_values and side < 0)
+        counts.append(two_groups.bin_counts(share[:, part]))
+    pieces = [(places, x, low, high)] if short else rescored()
     null_share = two_groups.null_share(share, side)
     figures = scale.centre, scale.spread, scale.step, scale.digits
     survey = Survey(some, np.sum(tails, axis=0), null_share, *figures)
@@ -144,9 +159,7 @@ def _fit(blocks: list[_Block], batches: Batches, side: int, probability: Floats,
     stop = 0
     for survey, scale, _, _, pieces in blocks:
         own = slice(stop, stop := stop + len(survey.batches))
-        for columns, x, low, high in pieces:
-            places = batches.starts[survey.batches, None] + columns
-            places = places if batches.members is None else batches.order[places]
+        for places, x, low, high in pieces:
             z = low if low is high else scale.score(x)
             probability.ravel()[places] = two_groups.probability(evidence[own], z)
             bounds = scale.studentised(low), scale.studentised(high)

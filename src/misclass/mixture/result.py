@@ -198,10 +198,11 @@ def _q_values(probability: Floats, batches: Batches) -> Floats:
     """Each row's mean of 1 - p over the rows of its batch whose p is no smaller."""
     q_value = np.empty(probability.shape)
     for stack in batches.stacks():
-        rows = stack.take(probability, -np.inf)
-        out = q_value.reshape(rows.shape) if stack.places is None else rows
+        rows = stack.take(probability, -np.inf) if stack.among is None else probability[None]
+        copied = stack.places is not None and stack.among is None
+        out = rows if copied else q_value.reshape(rows.shape)
         parted, count, total, last = {}, 0, np.zeros(len(rows)), np.nan
-        for order, means in descending(rows):
+        for order, means in descending(rows, stack.among):
             first, tied = means[0, 0], means[:, :-1] == means[:, 1:]
             continued, last = first == last, means[0, -1]
             np.subtract(1, means, out=means)
@@ -215,10 +216,10 @@ def _q_values(probability: Floats, batches: Batches) -> Floats:
             np.put_along_axis(out, order, means, axis=1)
             if continued:
                 parted[first] = means[0, 0]
-        if parted:
-            rows = stack.take(probability, -np.inf)
         for value, mean in parted.items():
-            out[rows == value] = mean
-        if stack.places is not None:
+            out[
+                (rows == value) & (stack.among is None or batches.codes == stack.batches.item())
+            ] = mean
+        if copied:
             stack.put(q_value, out)
     return q_value

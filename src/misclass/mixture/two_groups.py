@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import betaincinv, expit, ndtr, ndtri
 
 from misclass.checks import Floats, Index
-from misclass.mixture.pieces import descending
+from misclass.mixture.pieces import Narrow, descending, slices
 
 # Scores are counted at the nearest node. The outer two bins are unbounded.
 NODES = np.linspace(-8, 8, 81)
@@ -216,17 +216,17 @@ def null_share(share: Floats, side: int) -> Floats:
         tails = share < 0.05, share > 0.95
         below, above = (np.maximum(tail.sum(axis=1) - 0.05 * n, 0) for tail in tails)
         middle += 0.2 * (below - above) / (below + above + np.sqrt(0.05 * n))
-    distance = share - middle[:, None]
-    return np.asarray((1 + (np.abs(distance, out=distance) <= 0.25).sum(axis=1)) / (n / 2))
+    inside = sum((np.abs(share[:, at] - middle[:, None]) <= 0.25).sum(axis=1) for at in slices(n))
+    return np.asarray((1 + inside) / (n / 2))
 
 
-def step_up(p: Floats, nulls: Floats) -> None:
+def step_up(p: Floats, nulls: Floats, among: Narrow | None = None) -> None:
     """Overwrite p-values with q-values: Benjamini and Hochberg's, for so many nulls in each row.
 
-    Rows may be padded with inf.
+    Rows may be padded with inf, and a single one confined to the columns `among`.
     """
-    rank, least = p.shape[1], np.ones((len(p), 1))
-    for order, rate in descending(p):
+    rank, least = p.shape[1] if among is None else len(among), np.ones((len(p), 1))
+    for order, rate in descending(p, among):
         rate *= nulls[:, None]
         rate /= np.arange(rank, rank - rate.shape[1], -1)
         np.minimum.accumulate(np.minimum(rate, least, out=rate), axis=1, out=rate)

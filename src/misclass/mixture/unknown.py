@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from misclass.checks import Floats, Index, for_each_batch, require
-from misclass.mixture.batches import Batches, Narrow, arrange, index_type
+from misclass.mixture.batches import Batches, arrange, index_type
 from misclass.mixture.goodness import Goodness, OnMisfit, act_on, judge, p_value, widest_gaps
-from misclass.mixture.pieces import PIECE
+from misclass.mixture.pieces import PIECE, Narrow
 from misclass.mixture.result import BayesClassification, Costs, label, threshold
 from misclass.mixture.unknown_checks import beta_shapes, check_sample
 from misclass.mixture.unknown_fit import Fit, describe, fit_sorted

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from misclass.checks import Floats, Mask, require
-from misclass.mixture.batches import Narrow
 from misclass.mixture.distributions import as_frozen, parameters
 from misclass.mixture.numerics.two_components import FAMILIES, Family
+from misclass.mixture.pieces import Narrow
 
 # Past these limits float64 cannot place the nodes finely enough, or reach the prior's tail.
 WIDEST_NORMAL = 1e7
