@@ -85,6 +85,7 @@ def write_table(
         workbook.write(table, names, blocks, path, verbatim)
     else:
         _delimited(table, names, blocks, path, "\t" if kind == "tsv" else ",", verbatim)
+    pa.default_memory_pool().release_unused()
 
 
 def _extended(
