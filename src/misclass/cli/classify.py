@@ -58,7 +58,8 @@ def run(args: Namespace) -> int:
         if not refused:
             table.notes += doubts
         columns = {name: getattr(outcome.result, source) for name, source in added.items()}
-        del outcome  # Writing and drawing each need the room.
+        unlabelled, drawn = used.size - rows.values.size, rows if args.plot else None
+        del outcome, rows  # Writing and drawing each need the room.
         progress.begin("writing")
         if args.out and not refused:
             draft = outputs.enter_context(files.whole(args.out))
@@ -72,14 +73,14 @@ def run(args: Namespace) -> int:
                 advance=progress.advance,
             )
         del columns
-        if args.plot:
+        if drawn:
             from misclass.cli import plot
 
-            figure = plot.draw(rows, batches, method, table.notes)
+            figure = plot.draw(drawn, batches, method, table.notes)
             plot.save(figure, outputs.enter_context(files.whole(args.plot)), plot_format)
     if refused:
         return _refuse(batches, args)
-    _report(batches, used.size - rows.values.size, method, table.notes)
+    _report(batches, unlabelled, method, table.notes)
     return 0
 
 
