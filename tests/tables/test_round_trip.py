@@ -178,6 +178,16 @@ def test_other_columns_are_never_held_whole(tmp_path, monkeypatch, kind):
     assert max(held) < 2_500_000  # half of the text
 
 
+def test_plain_numbers_are_not_held_as_text(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "PIECE", 50_000)
+    values, path = np.random.default_rng(0).normal(size=50_000), tmp_path / "in.csv"
+    np.savetxt(path, values, header="z", comments="")
+    before = pa.total_allocated_bytes()
+    with read_table(str(path), ["z"], Layout()) as table:
+        assert pa.total_allocated_bytes() - before < 10 * values.size
+        np.testing.assert_array_equal(numbers(table, 0), values)
+
+
 @pytest.mark.parametrize("kind", ["csv", "parquet"])
 def test_names_that_repeat_are_held_as_codes(tmp_path, monkeypatch, kind):
     monkeypatch.setattr(delimited, "PIECE", 50_000)

@@ -9,6 +9,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -97,6 +98,14 @@ def as_text(array: Array) -> Array:
     except pa.ArrowInvalid:  # bytes that are not text
         array = from_texts(list(map(_printed, array.to_pylist())))
     return array.fill_null(scalar("")) if array.null_count else array
+
+
+def parsed(array: Array) -> Array:
+    """Strings as floats, if every one is a plain number. Anything else is left as it is."""
+    if isinstance(array, pa.StringArray):
+        with suppress(pa.ArrowInvalid):
+            return array.cast(pa.float64())
+    return array
 
 
 def coded(texts: Sequence[Array]) -> Array:

@@ -57,16 +57,22 @@ def numbers(table: Table, column: int, decimal: str | None = None) -> Floats:
 
 
 def _numbers(table: Table, column: int, decimal: str | None) -> Floats:
-    parts = table.take(column)
-    if pa.types.is_floating(parts[0].type) or pa.types.is_integer(parts[0].type):
-        return _gather(_stored, parts, float)
-    parts = list(map(as_text, parts))
-
     def reading(mark: str) -> Floats:
-        return _gather(lambda part: _read(part, mark, mark == decimal), parts, float)
+        return _gather(
+            lambda part: _stored(part) if _is_stored(part) else _read(part, mark, mark == decimal),
+            parts,
+            float,
+        )
 
-    if decimal != "," and not any(b"," in joined(part) for part in parts):
+    parts = [part if _is_stored(part) else as_text(part) for part in table.take(column)]
+    if decimal != "," and not any(b"," in joined(part) for part in parts if not _is_stored(part)):
         return reading(".")
+    if any(map(_is_stored, parts)):
+        # They may have been read with a decimal point, which is now in doubt.
+        parts.clear()
+        parts += table.take(column)
+        if _is_stored(parts[0]):
+            return reading(".")
     # A mark that reads every cell needs no comparison with the other.
     mark = decimal or ","
     values = reading(mark)
@@ -99,6 +105,10 @@ def _gather(work: Callable[[Array], NDArray[Any]], parts: list[Array], dtype: ty
         result[start : start + values.size] = values
         start += values.size
     return result
+
+
+def _is_stored(part: Array) -> bool:
+    return bool(pa.types.is_floating(part.type) or pa.types.is_integer(part.type))
 
 
 def _stored(part: Array) -> Floats:

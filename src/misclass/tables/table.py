@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from misclass.tables.blocks import Array, Block, as_text, coded
+from misclass.tables.blocks import Array, Block, as_text, coded, in_order, parsed
 
 MOST_ROWS, MOST_COLUMNS = 1_000_000_000, 100_000
 CODED_BYTES = 1 << 23  # of names, which share one list of the distinct ones
@@ -144,7 +144,8 @@ class Table:
     def hold(self, names: Sequence[str]) -> None:
         """Count the rows, and keep the named columns, in one pass over the file.
 
-        The first holds numbers, for `take`. The others hold names that repeat, for `take_coded`.
+        The first holds numbers, and its plain blocks are kept as floats for `take`. The others hold
+        names that repeat, for `take_coded`.
         """
         first, *others = columns = list(dict.fromkeys(map(self.find, names)))
         self.size, self._held, self._coded = 0, {first: []}, {column: [] for column in others}
@@ -156,7 +157,7 @@ class Table:
                 self._coded[column] += [coded(parts)] if parts else []
                 parts.clear()
 
-        for numbers, *parts in self.blocks(columns):
+        for numbers, *parts in in_order(lambda b: [parsed(b[0]), *b[1:]], self.blocks(columns)):
             self.size += len(numbers)
             self._check_limit(self.size, MOST_ROWS, "rows")
             self._held[first].append(numbers)
@@ -169,12 +170,13 @@ class Table:
         encode()
 
     def take(self, column: int) -> list[Array]:
-        """A column, block by block. The table lets go of it, so that its memory can be freed."""
+        """A column, block by block. The table lets go of it, and next time reads it as written."""
         return self._held.pop(column, None) or [part for (part,) in self.blocks([column])]
 
     def take_coded(self, column: int) -> list[Array]:
         """The same as text, in arrays that each have codes and a list of their distinct texts."""
-        return self._coded.pop(column, None) or [coded([as_text(p)]) for p in self.take(column)]
+        held = self._coded.pop(column, None)
+        return held or [coded([as_text(part)]) for (part,) in self.blocks([column])]
 
     def cell(self, row: int, column: int) -> str:
         """The text of a cell, counted from 0. This reads the file up to it."""
