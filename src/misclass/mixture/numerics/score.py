@@ -13,8 +13,8 @@ from misclass.mixture.numerics.roots import solve
 TILE = 32768
 # OpenBLAS splits longer dot products between threads, and the last digit would follow their number.
 RUN = 8192
-# Priors stay above θ = 1e-130, so any larger log ratio means "from g" to all digits.
-CERTAIN = 400.0
+# Priors stay above θ = 1e-130, so any larger ratio means "from g" to all digits.
+CERTAIN = math.exp(400)
 _ONES = np.ones(RUN)
 
 STRIDE = 32
@@ -53,7 +53,7 @@ def tiles(shape: tuple[int, ...], size: int = TILE) -> Iterator[tuple[slice, sli
 def to_ratios(log_ratio: Floats, out: Floats | None = None) -> Floats:
     """y from log y, kept finite."""
     y: Floats = np.exp(log_ratio, out=out)
-    return np.minimum(y, math.exp(CERTAIN), out=y)
+    return np.minimum(y, CERTAIN, out=y) if y.max() > CERTAIN else y
 
 
 def exponentiate(log_ratio: Floats, out: Floats) -> Ratios:
