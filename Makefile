@@ -1,9 +1,6 @@
 # make                replicate both papers; pass options as ARGS="--config mine.yaml --cores 1"
 # make test           lint, check types, run the tests, and check the replication against the baseline
-# make test-versions  the replication and the tests in four environments (needs micromamba):
-#                       test-pinned, test-lowest  Python 3.11, with the pins or the lowest versions
-#                       test-3.13, test-3.14      that Python, with the newest versions
-# make test-newest    a short check against the newest versions that this Python can install
+# make test-newest    a short check against the newest versions of the dependencies
 # make baseline       accept the replication's current values as the baseline
 # make benchmark      print the tables of docs/performance.md; ARGS=exact_rule runs one part
 # make clean          delete what the replication wrote here, and nothing else
@@ -14,13 +11,10 @@ RUN := .venv/bin/python -m
 BASELINE := tests/baseline.csv
 # Named by content, so that new pins or a moved checkout rebuild .venv and a `touch` does not.
 READY := .venv/ready-$(firstword $(shell { pwd -P; cat pyproject.toml requirements.txt; } | cksum))
-# Each environment, and what its replication writes, is kept in a folder of this one.
-ENVS ?= .versions
-VERSIONS := pinned lowest 3.13 3.14
+NEWEST := .venv/newest
 PYTEST := pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadgroup
 
-.PHONY: replicate test test-versions test-newest $(VERSIONS:%=test-%) lint baseline benchmark lock clean
-.PHONY: check-code check-results
+.PHONY: replicate test check-code check-results test-newest lint baseline benchmark lock clean
 
 replicate: $(READY)
 	@exec $(RUN) misclass.cli.main replicate $(ARGS)
@@ -30,31 +24,22 @@ replicate: $(READY)
 test: export OPENBLAS_NUM_THREADS := 1
 test: $(READY)
 	$(RUN) compileall -q src
-	@$(MAKE) --no-print-directory --jobs 2 lint replicate ARGS=
-	@$(MAKE) --no-print-directory --jobs 2 check-code check-results
+	@$(MAKE) --no-print-directory --jobs 3 lint check-code check-results ARGS=
 
 check-code: $(READY)
 	$(RUN) $(PYTEST)
 
-check-results: $(READY)
+check-results: replicate
 	$(RUN) misclass.replication.baseline check $(BASELINE)
 	MISCLASS_REPORTS=reports $(RUN) pytest --quiet tests/report -k "test_documents or first_screen"
 
-# One at a time, and on to the next after a failure.
-test-versions:
-	@$(MAKE) --jobs 1 --keep-going $(VERSIONS:%=test-%)
-
-$(VERSIONS:%=test-%): test-%: env-%
-	$(ENVS)/$*/env/bin/python -m misclass.cli.main replicate --out $(ENVS)/$*/out
-	$(ENVS)/$*/env/bin/python -m $(PYTEST)
-
 # The test of the documents runs a small replication of every study.
-test-newest: env-newest
-	$(ENVS)/newest/env/bin/python -m $(PYTEST) \
+test-newest: $(READY)
+	$(RUN) uv venv --quiet --allow-existing --python .venv/bin/python $(NEWEST)
+	$(RUN) uv pip install --quiet --python $(NEWEST) --compile-bytecode --upgrade \
+		--group dev --editable ".[sklearn]"
+	$(NEWEST)/bin/python -m $(PYTEST) \
 		tests/report/test_documents.py tests/mixture tests/error tests/cli
-
-env-%: $(READY)
-	.venv/bin/python scripts/make_env.py $* $(ENVS)/$*/env
 
 lint: $(READY)
 	$(RUN) ruff check
@@ -71,7 +56,7 @@ benchmark: $(READY)
 
 lock: $(READY)
 	$(RUN) uv pip compile pyproject.toml --extra sklearn --group dev --universal --quiet \
-		--python-version 3.11 --no-header --no-annotate --output-file requirements.txt $(ARGS)
+		--no-header --no-annotate --output-file requirements.txt $(ARGS)
 
 clean: $(READY)
 	$(RUN) misclass.replication.ownership

@@ -16,8 +16,8 @@ def run(*command: str) -> None:
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("misclass needs Python 3.11 or newer. Name one with: make PYTHON=python3.12")
+    if sys.version_info < (3, 15):  # noqa: UP036
+        sys.exit("misclass needs Python 3.15 or newer. Name one with: make PYTHON=python3.15")
     with Path(".venv.lock").open("w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

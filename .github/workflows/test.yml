@@ -14,15 +14,11 @@ jobs:
   test:
     runs-on: ubuntu-latest
     timeout-minutes: 30
-    strategy:
-      fail-fast: false
-      matrix:
-        python: ["3.11", "3.13", "3.14"]
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
       - name: Take the newest dependencies, once a month
         if: github.event_name == 'schedule'
         run: make lock ARGS=--upgrade && git diff requirements.txt
@@ -35,7 +31,7 @@ jobs:
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v6
         with:
-          name: reports-${{ matrix.python }}
+          name: reports
           path: |
             reports/*.html
             reports/*.pdf

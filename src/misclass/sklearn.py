@@ -113,7 +113,7 @@ class BatchBayesClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator): 
             raise ValueError(f"cross-validation needs 2 rows of class {classes[counts.argmin()]}")
         else:
             X, target, groups = indexable(X, target, groups)
-            splits = _splitter(self.cv, target, groups, counts.min()).split(X, target, groups)
+            splits = _splitter(self.cv, target, groups, int(counts.min())).split(X, target, groups)
             scores, held_out, folds = _out_of_sample(estimator, X, target, splits)
             scores, target = scores[held_out], target[held_out]
         if len(np.unique(target)) < 2:

@@ -24,11 +24,11 @@ CLASSIFY = "classify in.csv --column z --out out.csv"
     ("line", "unwanted"),
     [
         ("--help", SLOW | {"numpy", "pyarrow", "pydantic"}),
-        ("error in.csv --score z --label y", SLOW | {"misclass.mixture", "scipy.linalg"}),
+        ("error in.csv --score z --label y", SLOW | {"misclass.mixture"}),
         (f"{CLASSIFY} --as log-ratio", SLOW | {"scipy"} | rules_but("exact")),
         (
             f"{CLASSIFY} --reference in.csv --reference-label y",
-            SLOW | {"scipy.linalg"} | rules_but("reference"),
+            SLOW | rules_but("reference"),
         ),
         (f"{CLASSIFY} --g norm(2) --h norm", BUT_STATS | rules_but("exact", "model")),
         (f"{CLASSIFY} --h norm", BUT_STATS | rules_but("null")),

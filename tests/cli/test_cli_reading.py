@@ -155,6 +155,7 @@ def test_a_pipe_carries_the_table_alone(misclass, classify, monkeypatch):
     result = misclass("classify - --column z --as log-ratio --out -")
     assert result.out == Path("out.csv").read_text(encoding="utf-8")
     assert "θ" in result.err
+    assert "standard output" in result.err
 
 
 def reviews(texts):

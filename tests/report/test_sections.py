@@ -52,7 +52,7 @@ def test_the_advice_on_rules_follows_the_differences_in_error_rates(run):
     }
     for prior, by_model in differences.items():
         for found, values in zip(run.evidence["practice"].values(), by_model, strict=True):
-            found.data["choice"][prior] = list(map(exactly, values, (5, 20)))
+            found.data["choice"][prior] = list(map(exactly, values, (5, 20), strict=True))
     text = written(run)
     assert (
         "trust:* use the Bayes rule at n = 5. On average it saves 2 errors in 100 items at n = 5. "

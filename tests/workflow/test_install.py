@@ -40,7 +40,7 @@ def test_each_way_installs_the_same_package_which_replicates(fresh, tmp_path):
 
     files = install(wheel, tmp_path / "wheel")
     assert not [file for file in files if file.suffix in (".pdf", ".pyc", ".log")]
-    assert Path("__init__.pyi") in files
+    assert Path("py.typed") in files
     assert install(sdist, tmp_path / "sdist") == files
     if shutil.which("git"):
         git = "git", "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"

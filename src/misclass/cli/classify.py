@@ -4,7 +4,7 @@ import re
 import sys
 from argparse import Namespace
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,9 +21,9 @@ from misclass.tables.columns import Codes, categories, combinations, numbers
 from misclass.tables.reading import read_table
 from misclass.tables.table import Table, folded, shown
 from misclass.tables.writing import check_room, write_table
-
-if TYPE_CHECKING:
-    from misclass.mixture.exact import RuledOut
+lazy from misclass.cli import plot
+lazy from misclass.mixture.exact import RuledOut
+lazy from misclass.mixture.null_scores import excess_spread
 
 # The added columns, and the result's attributes that fill them. The last needs `--fdr`.
 ADDED = {"probability": "probability", "label": "labels", "q_value": "q_value"}
@@ -74,8 +74,6 @@ def run(args: Namespace) -> int:
             )
         del columns
         if drawn:
-            from misclass.cli import plot
-
             figure = plot.draw(drawn, batches, method, table.notes)
             plot.save(figure, outputs.enter_context(files.whole(args.plot)), plot_format)
     if refused:
@@ -117,8 +115,6 @@ def _classify(rows: Rows, used: NDArray[np.bool_], table: Table, method: Method)
     try:
         return method.apply(rows.values, rows.groups)
     except ValueError as error:
-        from misclass.mixture.exact import RuledOut
-
         if isinstance(error, RuledOut):
             raise ValueError(_ruled_out(error, table, used, args)) from None
         if isinstance(error, BadValue) and error.position:
@@ -149,8 +145,6 @@ def _note_look_alikes(names: list[str], notes: list[str]) -> None:
 
 def _narrow_null(values: Floats, null: Any) -> list[str]:
     """No test can tell a narrow null from many weak effects, but the user may know which it is."""
-    from misclass.mixture.null_scores import excess_spread
-
     if null != "empirical" and (excess := excess_spread(values, null)):
         return [
             f"the centre of the values is {excess:.2f} times as wide as the null. Either weak "
@@ -160,7 +154,7 @@ def _narrow_null(values: Floats, null: Any) -> list[str]:
     return []
 
 
-def _ruled_out(error: "RuledOut", table: Table, used: NDArray[np.bool_], args: Namespace) -> str:
+def _ruled_out(error: RuledOut, table: Table, used: NDArray[np.bool_], args: Namespace) -> str:
     numbered = np.flatnonzero(used) + 1
     known = " and ".join(
         f"data row {numbered[at]} can only be from {'g' if log_ratio > 0 else 'h'}"

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
+lazy from importlib.metadata import version
 
 from misclass.cli import options, replicate
 
@@ -97,7 +98,7 @@ def _run(argv: Sequence[str] | None) -> int:
     parser = _parser()
     args = parser.parse_args(argv)
     if args.version:
-        print("misclass", import_module("importlib.metadata").version("misclass"))
+        print("misclass", version("misclass"))
         return 0
     if args.command is None:
         parser.error(f"name a command: {', '.join(COMMANDS)}")

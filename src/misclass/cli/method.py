@@ -3,10 +3,13 @@
 Its names load on first use, so a command imports only the rule that it runs.
 """
 
+# A dataclass would evaluate its annotations, and so load the lazy imports.
+from __future__ import annotations
+
 import re
 from argparse import Namespace
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,10 +18,10 @@ from misclass.checks import BadValue, Floats
 from misclass.cli.options import is_empirical, layout_of
 from misclass.mixture.pieces import Narrow
 from misclass.tables.reading import read_table
-
-if TYPE_CHECKING:
-    from misclass.mixture.calibration import Calibration
-    from misclass.mixture.model import Mixture
+lazy from misclass.cli.labels import labelled_scores
+lazy from misclass.mixture.calibration import Calibration
+lazy from misclass.mixture.model import Mixture
+lazy from misclass.mixture.numerics.ratio_law import LOG_TIE
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +42,8 @@ class Method:
 
     args: Namespace
     prior: Any
-    model: "Mixture | None" = None
-    calibration: "Calibration | None" = None
+    model: Mixture | None = None
+    calibration: Calibration | None = None
     null: Any = None
 
     @property
@@ -88,8 +91,6 @@ class Method:
         if self.args.rule == "plugin":
             return misclass.classify_plugin(log_ratio, **common)
         if self.args.rule == "newton" and self.model:
-            from misclass.mixture.numerics.ratio_law import LOG_TIE
-
             # Section 6 starts from Boes's estimate, here for the share of ratios above 1.
             of_g, of_h = map(float, self.model.tails(0.0))
             start = misclass.theta_moment(log_ratio > LOG_TIE, of_g, of_h, groups=common["groups"])
@@ -121,9 +122,7 @@ def _convert(values: Floats, args: Namespace) -> Floats:
     return values
 
 
-def _calibrate(args: Namespace, notes: list[str]) -> "Calibration":
-    from misclass.cli.labels import labelled_scores
-
+def _calibrate(args: Namespace, notes: list[str]) -> Calibration:
     wanted = [args.reference_score or args.column, args.reference_label or "label"]
     layout = replace(layout_of(args), format=None, sheet=None)
     with read_table(args.reference, wanted, layout) as table:

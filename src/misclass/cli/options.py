@@ -3,10 +3,8 @@
 import math
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from misclass.tables.table import Layout
+lazy from misclass.tables.table import Layout
 
 
 def add_classify(parser: ArgumentParser) -> None:
@@ -104,10 +102,8 @@ def _add_shared(parser: ArgumentParser, missing: str) -> None:
     add("--row-names", choices=["yes", "no"], help="whether rows start with a name, as R's do")
 
 
-def layout_of(args: Namespace, keep_blank: bool = False) -> "Layout":
+def layout_of(args: Namespace, keep_blank: bool = False) -> Layout:
     """What the options say about the main file."""
-    from misclass.tables.table import Layout
-
     stated = args.format, args.encoding, args.separator, args.sheet, args.quotes, args.row_names
     return Layout(*stated, keep_blank)
 

@@ -3,6 +3,8 @@
 import sys
 from typing import Any, Self
 
+lazy from tqdm import tqdm
+
 
 class Progress:
     """Shows the current step, the share done and the time taken, and erases itself at the end."""
@@ -13,8 +15,6 @@ class Progress:
 
     def __enter__(self) -> Self:
         if sys.stderr.isatty():
-            from tqdm import tqdm
-
             layout = "{percentage:3.0f}% |{bar:24}| {elapsed} {desc}"
             self._bar = tqdm(
                 desc=self._steps[0],

@@ -9,6 +9,7 @@ from misclass.cli.method import Method, Outcome
 from misclass.mixture.batches import Batches
 from misclass.mixture.numerics.logits import expit, logit
 from misclass.mixture.pieces import descending
+lazy from misclass.mixture.distributions import log_ratio
 
 Regions = list[tuple[float, float]]
 # A model's log ratio is searched for crossings at about this many of the column's values.
@@ -70,7 +71,7 @@ def _digits(value: float) -> str:
     return f"{value:.2f}" if 100 <= abs(value) < 1e15 else f"{value:.4g}"
 
 
-def _alternate(cuts: "Floats | tuple[float, ...]", starts_in_g: bool) -> Regions:
+def _alternate(cuts: Floats | tuple[float, ...], starts_in_g: bool) -> Regions:
     edges = [-math.inf, *map(float, cuts), math.inf][0 if starts_in_g else 1 :]
     return list(zip(edges[::2], edges[1::2], strict=False))
 
@@ -91,8 +92,6 @@ def _of_rows(values: Floats, batches: Batches, labels: Mask) -> list[Regions]:
 
 def _of_model(values: Floats, cut: Floats, method: Method) -> list[Regions]:
     """Where the log ratio crosses each batch's cut, within the range of the data."""
-    from misclass.mixture.distributions import log_ratio
-
     assert method.model
     g, h, discrete = method.model.g, method.model.h, method.model.discrete
     even = np.linspace(values.min(), values.max(), PROBES // 4)
@@ -107,4 +106,4 @@ def _of_model(values: Floats, cut: Floats, method: Method) -> list[Regions]:
         same = (log_ratio(g, h, middle) > level) == starts_above
         low, high = np.where(same, middle, low), np.where(same, high, middle)
     found = np.split((low + high) / 2, np.cumsum(list(map(len, changes)))[:-1])
-    return list(map(_alternate, found, ratio[0] > cut))
+    return list(map(_alternate, found, ratio[0] > cut, strict=True))

@@ -10,10 +10,16 @@ from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING, Never
+from typing import Never
 
-if TYPE_CHECKING:
-    from tqdm import tqdm
+lazy import yaml
+lazy from snakemake.cli import args_to_api, parse_args
+lazy from snakemake.exceptions import print_exception
+lazy from tqdm import tqdm
+
+lazy from misclass.replication.artifacts import GATE, HTML, PDF, SUPPLEMENT, write
+lazy from misclass.replication.config import merge, parse_config, read_yaml
+lazy from misclass.replication.plan import Plan
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the workflow inside the package; an editable install uses the checkout's.
@@ -42,9 +48,6 @@ def _cores(text: str) -> str:
 
 def run(args: argparse.Namespace) -> int:
     """Replicate both papers, and return the exit status."""
-    # Not at the top, since every command imports this module for its options.
-    from misclass.replication.artifacts import GATE, HTML, PDF, SUPPLEMENT
-
     if args.slurm and not find_spec("snakemake_executor_plugin_slurm"):
         raise ValueError('--slurm needs the slurm extra: in a checkout, pip install ".[slurm]"')
     out = args.out.resolve()
@@ -76,11 +79,6 @@ def run(args: argparse.Namespace) -> int:
 
 def _checked(files: list[Path]) -> bytes:
     """The defaults with these changes, as YAML. A bad config is refused before any write."""
-    import yaml
-
-    from misclass.replication.config import merge, parse_config, read_yaml
-    from misclass.replication.plan import Plan
-
     config = read_yaml(ROOT / "config.yaml")
     for file in files:
         config = merge(config, read_yaml(file))
@@ -94,8 +92,6 @@ def _snapshot(config: bytes, out: Path) -> Path:
     The user's own file may be a pipe, be edited meanwhile, or lie where no other node sees it. The
     copy is named by its content, so that a second run cannot change a live one's.
     """
-    from misclass.replication.artifacts import write
-
     path = out / f".snakemake/configs/{sha256(config).hexdigest()[:16]}.yaml"
     write(path, config)
     return path
@@ -113,9 +109,6 @@ def _make_folder(out: Path) -> None:
 
 def _snakemake(command: list[str]) -> int:
     # In this process, so that killing the command leaves no scheduler behind.
-    from snakemake.cli import args_to_api, parse_args
-    from snakemake.exceptions import print_exception
-
     try:
         parser, args = parse_args(command)
         # The default limit on jobs a second protects a cluster, and no option turns it off. Each
@@ -167,8 +160,6 @@ class _Progress(logging.Filter):
         return shown
 
     def _advance(self, done: int, total: int) -> None:
-        from tqdm import tqdm
-
         if self.bar is None:
             # Jobs differ too much in length for a rate or a time to come.
             look = "{n} of {total} steps |{bar:20}| {elapsed} {desc}"

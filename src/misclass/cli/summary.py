@@ -16,6 +16,7 @@ from misclass.mixture.pieces import Narrow
 from misclass.tables.table import shown
 
 MOST_LISTED = 50  # batches
+NOT_A_FILE = {None: "nowhere: --out names a file for the labels", "-": "standard output"}
 # What each rule knows besides, by its name in `--json` and in the library's result.
 COMPONENTS = ["alpha", "alpha_sd", "beta", "beta_sd", "one_component", "description"]
 NOUNS = {"log-ratio": "log ratio", "ratio": "ratio", "probability": "probability"}
@@ -114,7 +115,7 @@ def as_text(batches: list[Batch], unlabelled: int, method: Method) -> str:
         "Labelled g": f"{to_g:,} ({to_g / size:.1%}){_which(first, method)}",
         "Expected errors": f"{errors:,.1f} ({errors / size:.1%})",
         "Fit": describe_fit(batches),
-        "Written to": args.out or "nowhere: --out names a file for the labels",
+        "Written to": NOT_A_FILE.get(args.out, args.out),
     }
     text = [f"{name + ':':17}{value}" for name, value in lines.items() if value]
     return "\n".join([*_table(batches, method), "", *text] if args.by else text)
@@ -261,7 +262,8 @@ def _table(batches: list[Batch], method: Method) -> list[str]:
     cells = [list(rows[0]), *(list(row.values()) for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     lines = [
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in cells
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:], strict=True)])
+        for row in cells
     ]
     if len(batches) > MOST_LISTED:
         lines.append(f"and {len(batches) - MOST_LISTED:,} more, which --json lists")

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
+lazy from scipy.optimize.elementwise import find_minimum
 
 from misclass.checks import Floats
 from misclass.error.variances import distances_and_sizes
@@ -27,8 +28,6 @@ def chapman_robbins_bound(c: ArrayLike, m: ArrayLike) -> Any:
     >>> print(f"{chapman_robbins_bound(c=2.0, m=5):.6f}")
     0.000845
     """
-    from scipy.optimize.elementwise import find_minimum
-
     c, m = distances_and_sizes(c, m)
     # The one peak is near h = c/(m + 1), and about 1/√m wide.
     guess, width = c / (m + 1), 2 / np.sqrt(m)

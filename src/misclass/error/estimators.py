@@ -7,6 +7,7 @@ divisor m - 1. Every function broadcasts over its first argument. `estimate_erro
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
+lazy from scipy.optimize.elementwise import find_root
 
 from misclass.checks import Floats
 from misclass.error.variances import FARTHEST
@@ -104,8 +105,6 @@ def ratio_cdf(ratio: ArrayLike, m: int, c: ArrayLike) -> Floats:
 
 def _largest_c(ratio: Floats, m: int, tail: float) -> Floats:
     """Solve `ratio_cdf` = `tail` for c. SciPy's own inverse, nctdtrinc, keeps only 3 digits."""
-    from scipy.optimize.elementwise import find_root
-
     # c = ratio·sd - (mean - c), and each of the two terms leaves its range with less than half
     # the tail's probability. So the root is bracketed, and closely enough for nctdtr to be quick.
     sd = np.sqrt(special.chdtri(m - 1, [tail / 4, 1 - tail / 4]) / (m - 1))

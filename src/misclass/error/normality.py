@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import special
+lazy from scipy import stats
 
 from misclass.checks import Floats
 
@@ -19,8 +20,6 @@ def normality_p(margins: Floats) -> Floats:
 
     The test is Shapiro and Wilk's, and D'Agostino and Pearson's above 5,000 values.
     """
-    from scipy import stats
-
     test = stats.shapiro if margins.shape[-1] <= _SHAPIRO_MOST else stats.normaltest
     # Both tests take a very small spread for none.
     centred = margins - margins.mean(axis=-1, keepdims=True)

@@ -47,10 +47,10 @@ class Curve:
         bend = 2 * second / spread**2
         return cls(theta, first / spread + bend * theta, bend)
 
-    def __getitem__(self, rows: slice | Narrow) -> "Curve":
+    def __getitem__(self, rows: slice | Narrow) -> Curve:
         return Curve(self.theta[rows], self.tilt[rows], self.bend[rows])
 
-    def plain_where(self, rows: Mask) -> "Curve":
+    def plain_where(self, rows: Mask) -> Curve:
         """This curve, without its corrections in the marked batches."""
         return Curve(self.theta, np.where(rows, 0.0, self.tilt), np.where(rows, 0.0, self.bend))
 
@@ -233,7 +233,8 @@ def _prior_slope(prior: Any, theta: Floats) -> Floats:
         prepare(prior)  # Refuses what the exact rule refuses.
         left, middle, right = prior.logpdf(np.stack([theta - step, theta, theta + step]))
         smooth = np.abs(left - 2 * middle + right) < JUMP
-        return np.where(smooth, (right - left) / (2 * step), np.nan)
+        slope: Floats = np.where(smooth, (right - left) / (2 * step), np.nan)
+        return slope
 
 
 def classify_expansion(

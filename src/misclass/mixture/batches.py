@@ -133,7 +133,7 @@ class Batches:
     def stack(self, chosen: Index) -> Stack:
         """Some groups, of which the longest is at most `MOST_PADDED` times the shortest."""
         sizes, starts = self.sizes[chosen], self.starts[chosen]
-        width = sizes.max()
+        width = int(sizes.max())
         if len(chosen) == 1:
             return Stack(chosen, self._padded_order[None, starts[0] : starts[0] + width])
         places = sliding_window_view(self._padded_order, width)[starts].astype(np.intp)
@@ -227,7 +227,7 @@ def _factorise(groups: Any) -> tuple[NDArray[Any], Narrow]:
     try:
         known = cells == cells
         if cells.dtype == object:
-            known &= np.not_equal(cells, None)  # type: ignore[call-overload]
+            known &= np.not_equal(cells, None)
         require(known, cells, "groups", "names no batch")
         # NumPy makes one type of a list, which would merge 1 with "1", or ids beyond 2^63.
         exact = cells is given or (cells == given.astype(object)).all()

@@ -134,7 +134,7 @@ def spread(position: Floats, knots: int) -> Floats:
     """Each row of positions as counts at the knots, a score being shared by its two neighbours."""
     left, share = _neighbours(position, knots)
     whole, right = (np.bincount(left.ravel(), w, len(left) * knots) for w in (None, share.ravel()))
-    return np.asarray(whole - right + np.roll(right, 1)).reshape(-1, knots)
+    return np.asarray(whole - right + np.roll(right, 1), float).reshape(-1, knots)
 
 
 def interpolate(table: Floats, position: Floats) -> Floats:
@@ -149,11 +149,13 @@ def crossing(table: Floats, calibration: Calibration) -> Floats:
     knots, table = calibration.knots[:: calibration.direction], table[:, :: calibration.direction]
     above = table > 0
     below = len(knots) - above.sum(axis=1)
-    left, rows = np.clip(below - 1, 0, len(knots) - 2), np.arange(len(table))
+    left: Index = np.clip(below - 1, 0, len(knots) - 2)
+    rows = np.arange(len(table))
+    start, end, low, high = knots[left], knots[left + 1], table[rows, left], table[rows, left + 1]
     with np.errstate(all="ignore"):
-        inner = knots[left] - table[rows, left] / np.diff(table)[rows, left] * np.diff(knots)[left]
+        inner: Floats = start - low / (high - low) * (end - start)
     # Between neighbouring floats, rounding must not carry the crossing on to the next knot.
-    inner = np.where(inner == knots[left + 1], np.nextafter(inner, knots[left]), inner)
+    inner = np.where(inner == end, np.nextafter(inner, start), inner)
     divided, far = (above[:, 1:] >= above[:, :-1]).all(axis=1), calibration.direction * np.inf
     return np.select([~divided, below == 0, below == len(knots)], [np.nan, -far, far], inner)
 
@@ -244,7 +246,8 @@ def _mid_rank(sample: Floats, at: Floats) -> Floats:
 def _knots(g: Floats, h: Floats) -> tuple[Floats, Floats]:
     """Reference scores evenly spaced in normal rank, and their ranks. The classes weigh equally."""
     pooled = np.sort(np.concatenate([g, h]), kind="stable")
-    knots = pooled[np.append(True, pooled[1:] > pooled[:-1])]
+    rises = pooled[1:] > pooled[:-1]
+    knots = pooled[np.append(True, rises)]
     rank = (_mid_rank(g, knots) + _mid_rank(h, knots)) / 2
     count = 2 * round(8 * max(min(len(g), len(h)), 30) ** 0.2)
     if len(knots) <= count:

@@ -23,7 +23,7 @@ class Turn:
     length: float
     fixed: bool
 
-    def holding(self, x: Floats) -> "Turn":
+    def holding(self, x: Floats) -> Turn:
         """This turn, or the usual one that holds more of `x`: about 0, or from 0."""
         if self.fixed:
             return self

@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
+lazy from scipy import stats
 
 from misclass.checks import Floats
+lazy from misclass.mixture.random_variables import freeze
 
 Distribution = Any
 
@@ -78,15 +80,11 @@ def frozen_twin(given: Any, name: str) -> Any:
     """One of SciPy's newer distributions as a frozen one, and anything else as it is."""
     if isinstance(given, type) or not hasattr(given, "iccdf"):
         return given
-    from misclass.mixture.random_variables import freeze
-
     return freeze(given, name)
 
 
 def as_frozen(distribution: Any, name: str) -> Distribution:
     """Return one valid frozen distribution, or raise a ValueError that calls it `name`."""
-    from scipy import stats
-
     distribution = frozen_twin(distribution, name)
     families = (stats.rv_continuous, stats.rv_discrete)
     if isinstance(distribution, families) and not distribution.shapes:
@@ -147,8 +145,6 @@ def parse_distribution(text: str) -> Distribution:
     >>> float(parse_distribution("gamma(3, scale=1/2)").mean())
     1.5
     """
-    from scipy import stats
-
     name, args, keywords = _read_call(text)
     families = {
         key: value
@@ -166,7 +162,7 @@ def parse_distribution(text: str) -> Distribution:
     keywords = {key: _whole(value, discrete) for key, value in keywords.items()}
     try:
         frozen = family(*args, **keywords)
-    except (TypeError, ValueError, ArithmeticError):
+    except TypeError, ValueError, ArithmeticError:
         optional = ["loc=0"] if discrete else ["loc=0", "scale=1"]
         usage = ", ".join(shape_names(family) + optional)
         raise ValueError(f"{text!r} does not fit the form {name}({usage})") from None
@@ -187,7 +183,7 @@ def _read_call(text: str) -> tuple[str, list[Any], dict[str, Any]]:
         name = ast.unparse(call.func).removeprefix("scipy.").removeprefix("stats.")
         args = [_parameter(arg) for arg in call.args]
         keywords = {str(keyword.arg): _parameter(keyword.value) for keyword in call.keywords}
-    except (SyntaxError, RecursionError, MemoryError):
+    except SyntaxError, RecursionError, MemoryError:
         raise malformed from None
     except (ValueError, ArithmeticError) as error:
         raise ValueError(f"{text!r} has a bad parameter: {error}") from None

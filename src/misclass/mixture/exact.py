@@ -1,6 +1,6 @@
 """The exact Bayes rule of Shapiro's Theorem 1: g and h are known, or their ratio is."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,9 +19,7 @@ from misclass.mixture.result import (
     label,
     threshold,
 )
-
-if TYPE_CHECKING:
-    from misclass.mixture.model import Mixture
+lazy from misclass.mixture.model import Mixture
 
 # Batches go through in blocks of at most this many observations, and this many nodes.
 BLOCK_OBSERVATIONS, BLOCK_NODES = 2**19, 2**20
@@ -106,6 +104,7 @@ def _classify(values: Floats, batches: Batches, prior: Any, level: float) -> Bay
                 theta[stack.batches[part]] = update.mean
                 blocks.append((stack.batches[part], update.posterior))
             if stack.places is not None:
+                del rows  # A copy, which may be as long as the input.
                 stack.put(probability, out)
     if np.isnan(theta).any():
         raise RuledOut(_known_labels(values, batches.codes == np.isnan(theta).argmax()))
@@ -127,7 +126,7 @@ def _known_labels(values: Floats, in_batch: Mask) -> dict[tuple[int, ...], float
 
 def classify_values(
     x: ArrayLike,
-    model: "Mixture",
+    model: Mixture,
     prior: Any = None,
     *,
     costs: Costs = (1, 1),

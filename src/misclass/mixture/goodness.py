@@ -3,18 +3,16 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy from scipy.special import kolmogorov
 
 from misclass.checks import Floats, Index, unbatch
 from misclass.mixture.batches import Batches, arrange
 from misclass.mixture.estimators import as_theta, mle
-
-if TYPE_CHECKING:
-    from misclass.mixture.model import Mixture
-
+lazy from misclass.mixture.model import Mixture
 
 # Misfit is clear when it is both large enough to matter and too large to be chance.
 MAX_DISTANCE = 0.03
@@ -86,7 +84,7 @@ class MisfitWarning(UserWarning):
 
 def goodness_of_fit(
     x: ArrayLike,
-    model: "Mixture",
+    model: Mixture,
     theta: ArrayLike | None = None,
     *,
     groups: ArrayLike | None = None,
@@ -121,7 +119,7 @@ def goodness_of_fit(
     return fit_of_model(values, batches, model, as_theta(theta, len(batches), "theta", (0, 1)))
 
 
-def fit_of_model(x: Floats, batches: Batches, model: "Mixture", theta: Floats) -> Goodness:
+def fit_of_model(x: Floats, batches: Batches, model: Mixture, theta: Floats) -> Goodness:
     """`goodness_of_fit` for checked values."""
     model, x = model.aligned(x)
 
@@ -162,7 +160,7 @@ def judge(gap: Gap, p: ArrayLike, data: str, fitted: str | Sequence[str], single
         return f"No clear misfit with {fitted}: {figures}.{excuse(distance, p, count)}"
 
     columns = (np.broadcast_to(part, count).tolist() for part in (misfit, p_values, fitted, *gap))
-    messages = np.array(list(map(describe, *columns)))
+    messages = np.array(list(map(describe, *columns, strict=True)))
     return Goodness(*(unbatch(part, single) for part in (distance, p_values, misfit, messages)))
 
 
@@ -194,10 +192,8 @@ def act_on(goodness: Goodness, on_misfit: OnMisfit, groups: NDArray[Any] | None 
     warnings.warn(message, MisfitWarning, stacklevel=3)
 
 
-def p_value(distance: ArrayLike, size: ArrayLike) -> Any:
+def p_value(distance: Floats | float, size: Any) -> Any:
     """Kolmogorov's limiting tail probability, which errs high for small or discrete samples."""
-    from scipy.special import kolmogorov
-
     return kolmogorov(distance * np.sqrt(size))
 
 
@@ -235,7 +231,8 @@ def _search(
         strict, best = np.nonzero(gaps == widest[batch])
         found[:, batch[best]] = at[best], observed[strict, best], expected[strict, best], strict
         # Both functions rise, so the values at two probes bound every gap between them.
-        reach = np.maximum(observed[1, 1:] - expected[0, :-1], expected[1, 1:] - observed[0, :-1])
+        over, under = observed[1, 1:] - expected[0, :-1], expected[1, 1:] - observed[0, :-1]
+        reach = np.maximum(over, under)
         open_ = (np.diff(run) == 0) & (np.diff(rank) > 1) & (reach > widest[batch[1:]])
         batch, first, last = batch[1:][open_], rank[:-1][open_] + 1, rank[1:][open_] - 1
         pieces = split

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,9 +15,7 @@ from misclass.mixture.limits import Limits
 from misclass.mixture.numerics import mesh, ratio_law
 from misclass.mixture.numerics.mesh import lay_out
 from misclass.mixture.numerics.ratio_law import enumerate_pair
-
-if TYPE_CHECKING:
-    from misclass.mixture.circular import Turn
+lazy from misclass.mixture.circular import Turn, turn_of
 
 Size = int | tuple[int, ...]
 Seed = np.random.Generator | np.random.SeedSequence | int | None
@@ -79,7 +77,7 @@ class Mixture:
             return self.g, self.h
         return self._turn.confine(self.g), self._turn.confine(self.h)
 
-    def aligned(self, x: Floats) -> tuple["Mixture", Floats]:
+    def aligned(self, x: Floats) -> tuple[Mixture, Floats]:
         """For angles, this model on the turn that `x` is given on, and `x` within that turn."""
         if self._turn is None:
             return self, x
@@ -122,7 +120,7 @@ class Mixture:
         share, generator = _shares(theta), np.random.default_rng(rng)
         try:
             x = np.empty(tuple(np.atleast_1d(size)))
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise ValueError(f"size must be a count or a tuple of counts, not {size!r}") from None
         try:
             share = np.broadcast_to(share, x.shape)
@@ -207,11 +205,9 @@ class Mixture:
         return limits.plugin_variance(law, found, statistic or np.asarray)
 
     @cached_property
-    def _turn(self) -> "Turn | None":
+    def _turn(self) -> Turn | None:
         if not any(map(distributions.is_circular, (self.g, self.h))):
             return None
-        from misclass.mixture.circular import turn_of
-
         return turn_of(self.g, self.h, self.turn_start)
 
     @cached_property

@@ -5,7 +5,7 @@ batch is scored a piece at a time, and again whenever its scores are needed.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -51,9 +51,6 @@ class _Block(NamedTuple):
     counts: Floats
     truncation: Floats
     pieces: Iterable[tuple[Narrow, Floats, Floats, Floats]]
-
-
-Record = TypeVar("Record", Survey, Fit)
 
 
 def fit_batches(
@@ -169,5 +166,5 @@ def _fit(blocks: list[_Block], batches: Batches, side: int, probability: Floats,
     return Fit(log_ratio, evidence, *tests)
 
 
-def _joined(parts: Sequence[Record], order: Index) -> Record:
+def _joined[Record: (Survey, Fit)](parts: Sequence[Record], order: Index) -> Record:
     return type(parts[0])(*(np.concatenate(column)[order] for column in zip(*parts, strict=True)))

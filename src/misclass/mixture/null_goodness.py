@@ -68,7 +68,8 @@ def truncation(areas: Floats) -> Floats:
     # This takes their density as flat. The factor allows for its falling, as g's does.
     p = 10 * (largest / (2 - largest)) ** near
     # With none above a half, their number may show that not even a fifth of them are null.
-    p = np.minimum(p, np.where(largest < 0.5, (0.8 + 0.2 * largest) ** areas.shape[1], 1))
+    by_number = np.where(largest < 0.5, (0.8 + 0.2 * largest) ** areas.shape[1], 1)
+    p = np.minimum(p, by_number)
     return np.array([1 - largest, p, largest])
 
 
@@ -118,9 +119,9 @@ def _cause(kind: int, detail: float, counts: Floats, scale: Scale, side: int) ->
         )
     if kind == 1 and p_values and side < 0:
         return (
-            f"The p-values have a hump near 1: {detail:.1%} are above 0.9, where a null puts at "
-            "most 10% ({}). The tests may be conservative, already adjusted for multiplicity, or "
-            "one-sided with effects on the other side."
+            f"The p-values have a hump near 1: {detail:.1%} are above 0.9, too many for the number "
+            "from 0.5 to 0.9 ({}). The tests may be conservative, already adjusted for "
+            "multiplicity, or one-sided with effects on the other side."
         )
     if kind == 1:
         return (

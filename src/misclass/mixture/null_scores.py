@@ -270,7 +270,8 @@ def spread_ties(
     kept = np.where(count - kept > n / 2, count, kept)
     bottom = np.where(values == 1, np.where(count > 1, before, bottom), bottom)
     spare = (rank - kept + 0.5) / np.maximum(count - kept, 1)
-    return np.asarray(np.where(rank < kept, bottom + (top - bottom) * (rank + 0.5) / kept, spare))
+    even = bottom + (top - bottom) * (rank + 0.5) / kept
+    return np.asarray(np.where(rank < kept, even, spare))
 
 
 def _runs(starts: Mask, earlier: int, later: int) -> tuple[Index, Index]:

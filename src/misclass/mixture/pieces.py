@@ -46,7 +46,8 @@ def _split(row: Floats, among: Narrow | None) -> Iterator[Narrow]:
         return
 
     def at(part: slice) -> Floats:
-        return np.ascontiguousarray(row[part if among is None else among[part]])
+        values = row[part] if among is None else row[among[part]]
+        return np.ascontiguousarray(values)
 
     piece = np.zeros(len(row if among is None else among), np.uint8)
     count, sample = min(-(-piece.size // PIECE), MOST_SORTED), at(slice(None, None, STRIDE))

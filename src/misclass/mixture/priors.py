@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from scipy import stats
 
 from misclass.checks import Floats, as_batches, require
 from misclass.mixture.numerics.beta_prior import Beta, beta
 from misclass.mixture.numerics.density_prior import Density, checked, histogram
 from misclass.mixture.numerics.discrete_prior import Atoms
+lazy from misclass.mixture.distributions import frozen_twin
 
 SMALLEST_THETA = 1e-100
 BETA_RANGE = (1e-6, 1e12)
@@ -66,10 +68,6 @@ def prepare(prior: Any) -> Beta | Density | Atoms:
         return beta(1.0, 1.0)
     if isinstance(prior, DiscretePrior):
         return _atoms(prior)
-    from scipy import stats
-
-    from misclass.mixture.distributions import frozen_twin
-
     prior = frozen_twin(prior, "prior")
     if isinstance(prior, stats.rv_continuous) and not prior.numargs:
         prior = prior()

@@ -80,7 +80,8 @@ def log_likelihood(theta: Floats, counts: Floats, size: Index, reference: Statis
     means = counts @ reference.table.T / size[:, None]
     slope = _score(nodes, means, size[:, None], reference) * 2 * np.sqrt(nodes * (1 - nodes))
     steps = slope.reshape(*width.shape, -1) @ np.exp(rule.log_weight) * width
-    return np.cumulative_sum(steps, axis=1, include_initial=True)
+    total: Floats = np.cumulative_sum(steps, axis=1, include_initial=True)
+    return total
 
 
 def _score(theta: Floats, means: Floats, size: Index, reference: Statistics) -> Floats:

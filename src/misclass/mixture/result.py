@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy import pandas as pd
 
 from misclass.checks import Floats, Index, Mask, as_numbers, for_each_batch, probabilities, scalar
 from misclass.mixture.batches import Batches
@@ -31,7 +32,7 @@ def threshold(costs: Costs) -> float:
     """
     try:
         false_g, false_h = map(float, costs)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(f"costs must be two numbers, not {costs!r}") from None
     if not (false_g > 0 and false_h > 0 and 1e-12 <= false_g / false_h <= 1e12):
         raise ValueError(f"costs must be positive and within a factor of 1e12, not {costs!r}")
@@ -103,8 +104,6 @@ class Classification:
         Its columns are `probability`, `label` and `q_value`, after `group` if there are groups.
         Data of shape (batches, n) give a row for each value, indexed by batch and position.
         """
-        import pandas as pd
-
         batches, index = self._batches, self._batches.index
         if len(batches.shape) == 2:
             levels = [range(len(batches)) if index is None else index, range(batches.shape[1])]

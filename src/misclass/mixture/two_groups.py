@@ -68,7 +68,8 @@ def fit(counts: Floats, side: int) -> Curves:
     blocks = [_fit(counts[at : at + _BLOCK], side) for at in range(0, len(counts), _BLOCK)]
     ratio, left_out, p = map(np.concatenate, zip(*blocks, strict=True))
     lowest = ratio.argmin(axis=1, keepdims=True)
-    evidence = np.log(np.maximum(left_out / ratio.min(axis=1, keepdims=True), 1))
+    evidence = left_out / ratio.min(axis=1, keepdims=True)
+    evidence = np.log(evidence.clip(1))
     return Curves(_valley(np.log(ratio)), _valley(evidence, lowest), _valley(-ndtri(p / 2)))
 
 
@@ -177,7 +178,8 @@ def crossing(valley: Floats, level: Floats) -> Floats:
     low, high = (np.take_along_axis(valley, at, axis=1) for at in (node - 1, node))
     part = np.divide(level - low, high - low, out=np.ones(level.shape), where=high > low)
     score = NODES[node - 1] + SPACING * part
-    return np.where(passed == len(NODES), np.inf, np.where(passed > lowest, score, NODES[lowest]))
+    score = np.where(passed > lowest, score, NODES[lowest])
+    return np.where(passed == len(NODES), np.inf, score)
 
 
 def interpolate(table: Floats, z: Floats) -> Floats:

@@ -74,7 +74,7 @@ class UnknownClassification(BayesClassification):
     @cached_property
     def description(self) -> Any:
         """In words: the components, the values that go to g, and whether one component would do."""
-        texts = list(map(describe, self._fits, self._cuts))
+        texts = list(map(describe, self._fits, self._cuts, strict=True))
         return self._batches.each(np.array(texts))
 
     def theta_interval(self, level: float = 0.95) -> tuple[Any, Any]:
@@ -241,7 +241,7 @@ def _test(fits: Sequence[Fit], ordered: Floats, batches: Batches) -> Goodness:
     def cdf(at: Floats, batch: Index) -> Floats:
         present, starts = np.unique(batch, return_index=True)
         runs = zip(present, np.split(at, starts[1:]), strict=True)
-        return np.hstack([fits[own].cdf(run) for own, run in runs])
+        return np.hstack([fits[int(own)].cdf(run) for own, run in runs])
 
     with np.errstate(all="ignore"):
         gap = widest_gaps(ordered, batches, cdf)

@@ -40,7 +40,7 @@ def check_sample(
     check(np.isfinite(x), reason="is not a finite number")
     if family == "normal" and sigma is None:
         check(np.abs(x) < 1e300, reason="is too large: a value is at most 1e300")
-        reason = "is the only value in its batch: spreads need two values, or pass sigma"
+        reason = "is the only value in its batch: spreads need two values, or a known sigma"
         check(in_batch(lambda x: x.min() < x.max()), reason=reason)
         near = in_batch(_near_median)
         check(near, reason=f"is over {WIDEST_SPREAD:g} times farther from the median than is usual")

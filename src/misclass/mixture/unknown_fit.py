@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+lazy from scipy.optimize import brentq
 
 from misclass.checks import Floats, Mask
 from misclass.mixture.batches import index_type
@@ -49,7 +50,7 @@ class Fit:
             ranks = panels.ranks[start : stop + 1]
             yield slice(ranks[0], ranks[-1]), probability.repeat(ranks[1:] - ranks[:-1])
 
-    def labelled(self, labels: Mask) -> "Fit":
+    def labelled(self, labels: Mask) -> Fit:
         """This fit without its sample, but for what the cuts need of that sample's labels."""
         panels = self.posterior.panels
         places = panels.place(np.flatnonzero(np.diff(labels)))
@@ -96,8 +97,6 @@ class Fit:
 
     def cuts(self, level: float) -> tuple[float, ...]:
         """Where the probability crosses `level`, at which the sample was labelled."""
-        from scipy.optimize import brentq
-
         posterior, found = self.posterior, []
 
         def excess(x: float) -> float:

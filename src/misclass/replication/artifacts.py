@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import numpy as np
+lazy import pandas as pd
+lazy from pandas import DataFrame
 
 from misclass.atomic import PARTIAL, drafted
 from misclass.replication.evidence import Evidence, Measurement
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 SAMPLES = "results/samples/{study}/{model}/{chunk}.npz"
 OUTCOMES = "results/outcomes/{study}/{model}/{chunk}.npz"
@@ -113,16 +114,14 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def write_table(path: Path, table: "DataFrame") -> None:
+def write_table(path: Path, table: DataFrame) -> None:
     """Write CSV in UTF-8, with numbers at full precision."""
     with atomic(path) as partial:
         table.to_csv(partial, index=False, lineterminator="\n")
 
 
-def read_table(path: Path) -> "DataFrame":
+def read_table(path: Path) -> DataFrame:
     """Load what ``write_table`` wrote, with every cell as text."""
-    import pandas as pd
-
     return pd.read_csv(path, dtype=str, keep_default_na=False)
 
 
@@ -151,8 +150,6 @@ def read_evidence(path: str | Path) -> Evidence:
 
 def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
     """Store one chunk of replicates."""
-    import numpy as np
-
     with atomic(path) as partial, partial.open("wb") as file:
         np.savez(file, allow_pickle=False, **arrays)
 
@@ -161,8 +158,6 @@ class Chunks(Mapping[str, Any]):
     """Chunks' arrays joined end to end, each read when asked for so that memory holds few."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
-        import numpy as np
-
         # Opening a chunk costs more than reading an array of it. One that is dropped closes itself.
         self._open = lru_cache(_MOST_OPEN)(np.load)
         self._paths: dict[str, list[Path]] = {}
@@ -171,8 +166,6 @@ class Chunks(Mapping[str, Any]):
                 self._paths.setdefault(name, []).append(path)
 
     def __getitem__(self, name: str) -> Any:
-        import numpy as np
-
         parts = [self._open(path)[name] for path in self._paths[name]]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 

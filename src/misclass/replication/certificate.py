@@ -10,11 +10,12 @@ from fractions import Fraction
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
+
+lazy from flint import ctx
 
 from misclass.replication.study import papers
 
-Formula = TypeVar("Formula")
 Method = Literal["symbolic", "rational", "interval"]
 # Arb works with this many bits, and enclosures are rounded outwards to this many decimals.
 BITS, DECIMALS = 128, 30
@@ -76,7 +77,7 @@ def read_certificates(path: Path) -> dict[str, Certificate]:
     return {each["id"]: Certificate(**each) for each in json.loads(path.read_bytes())}
 
 
-def certify(
+def certify[Formula](
     id: str,
     method: Method,
     check: Callable[[Formula], Check],
@@ -97,8 +98,6 @@ def certify(
 @contextmanager
 def precisely() -> Iterator[None]:
     """Give Arb's balls `BITS` bits for a while."""
-    from flint import ctx
-
     before, ctx.prec = ctx.prec, BITS
     try:
         yield

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import yaml
 from pydantic import AfterValidator, BaseModel, Field, SerializeAsAny, ValidationError
@@ -16,8 +16,9 @@ from misclass.replication.study import (
     StudySettings,
     studies,
 )
+lazy from misclass.mixture.distributions import parse_distribution
+lazy from misclass.mixture.model import Mixture
 
-Schema = TypeVar("Schema", bound=BaseModel)
 _MOST_SHOWN = 5
 
 
@@ -65,7 +66,9 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return content or {}
 
 
-def validate(schema: type[Schema], content: object, where: str, prefix: str = "") -> Schema:
+def validate[Schema: BaseModel](
+    schema: type[Schema], content: object, where: str, prefix: str = ""
+) -> Schema:
     """Check and coerce ``content``, which is found under the key ``prefix`` of ``where``."""
     try:
         return schema.model_validate(content)
@@ -88,10 +91,7 @@ def _describe(fault: Mapping[str, Any], prefix: str) -> str:
     return f"{key} = {fault['input']!r:.100}: {problem}" if key else problem
 
 
-Item = TypeVar("Item")
-
-
-def _distinct(values: list[Item]) -> list[Item]:
+def _distinct[Item](values: list[Item]) -> list[Item]:
     if len(set(values)) < len(values):
         raise ValueError("should not repeat a value")
     return values
@@ -163,8 +163,6 @@ def _parse_study(name: str, block: object) -> StudySettings | None:
 
 def check_models(models: Iterable[ModelSpec]) -> None:
     """Raise an ``InputError`` that names the key of the first model that cannot be studied."""
-    from misclass.mixture.model import Mixture
-
     for index, model in enumerate(models):
         where = f"config: models[{index}]"
         g, h, prior = (_parse(where, key, getattr(model, key)) for key in ("g", "h", "prior"))
@@ -178,8 +176,6 @@ def check_models(models: Iterable[ModelSpec]) -> None:
 
 
 def _parse(where: str, key: str, text: str) -> Any:
-    from misclass.mixture.distributions import parse_distribution
-
     try:
         return parse_distribution(text)
     except ValueError as error:

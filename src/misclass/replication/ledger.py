@@ -126,7 +126,7 @@ class Claim(Entry):
         low = -math.inf if self.test == "at_most" else stated - margin
         return low, math.inf if self.test == "at_least" else stated + margin
 
-    def rivals(self) -> list["Claim"]:
+    def rivals(self) -> list[Claim]:
         """Each rival as a claim with this one's test, margin and models."""
         shared = {"expected": "refuted", "rival": [], "certificate": []}
         return [

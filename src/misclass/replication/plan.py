@@ -80,7 +80,7 @@ class Case:
 class Files:
     """A rule's input: the files of some kinds that agree with the job's wildcards."""
 
-    plan: "Plan"
+    plan: Plan
     patterns: tuple[str, ...]
 
     def __call__(self, wildcards: Wildcards) -> list[str]:

@@ -4,9 +4,11 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 from pydantic import SkipValidation
+lazy import pandas as pd
+lazy from pandas import DataFrame
 
 from misclass.replication.artifacts import MODEL_CLAIMS
 from misclass.replication.certificate import Certificate
@@ -14,9 +16,6 @@ from misclass.replication.config import Config
 from misclass.replication.ledger import Claim, Ledger, Note, RootError, Untestable, Weight
 from misclass.replication.study import OURS, papers
 from misclass.replication.verdicts import MISSED, AllEvidence, Row, Verdict, judge_claim, tally
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 _COLUMNS = (
     *("id", "printed", "computed", "standard_error", "verdict", "expected"),
@@ -165,10 +164,8 @@ def on_model(ledger: Ledger, evidence: AllEvidence, model: str) -> list[Row]:
     return list(rows.values())
 
 
-def claims_table(rows: Iterable[Row]) -> "DataFrame":
+def claims_table(rows: Iterable[Row]) -> DataFrame:
     """``claims.csv``, or ``model_claims.csv``: each claim with the judgement that decides it."""
-    import pandas as pd
-
     # As objects, or a column with a gap would turn whole numbers into floats.
     return pd.DataFrame(map(_cells, rows), columns=_COLUMNS, dtype=object)
 

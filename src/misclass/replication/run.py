@@ -15,8 +15,10 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+lazy from concurrent.futures import ThreadPoolExecutor
 
 from pydantic import validate_call
+lazy import numpy as np
 
 from misclass.replication import artifacts, certificate
 from misclass.replication.artifacts import (
@@ -34,6 +36,11 @@ from misclass.replication.review import Review, claims_table, passed, review
 from misclass.replication.study import Model, ModelSpec, gather, joined, measure, papers, studies
 from misclass.replication.verdicts import AllEvidence
 from misclass.replication.workers import COSTS, DONE
+lazy from misclass.replication.report.render import render
+lazy from misclass.replication.report.source import Findings, Rule, Source
+lazy from misclass.replication.report.style import styled, svg
+lazy from misclass.replication.shapiro import samples as sample_rules
+lazy from misclass.replication.sorum_buehler.table1 import table1 as table1_cells
 
 Json = dict[str, Any]
 
@@ -42,8 +49,6 @@ def simulate(
     study: str, seed: int, chunk: int, settings: Json, output: Path, model: Json | None = None
 ) -> None:
     """Draw one chunk from the stream that the seed has for this study, model and chunk."""
-    import numpy as np
-
     key = [name_key(study), name_key(model["name"] if model else ""), chunk]
     rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=key))
     write_arrays(output, gather(study, "simulate", *_subject(study, settings, model), rng))
@@ -51,28 +56,24 @@ def simulate(
 
 def classify_exact(samples: Path, settings: Json, model: Json, output: Path) -> None:
     """Apply the Bayes rule to one chunk of samples."""
-    from misclass.replication.shapiro.samples import classify_exact
-
     subject = _subject("shapiro", settings, model)
-    write_arrays(output, classify_exact(subject[0], subject[1], Chunks([samples])))
+    write_arrays(output, sample_rules.classify_exact(subject[0], subject[1], Chunks([samples])))
 
 
 def classify_approximate(
     samples: Path, exact: Path, settings: Json, model: Json, output: Path
 ) -> None:
     """Apply each approximation to one chunk of samples, and compare it with the Bayes rule."""
-    from misclass.replication.shapiro.samples import classify_approximate
-
     subject = _subject("shapiro", settings, model)
-    found = classify_approximate(subject[0], subject[1], Chunks([samples]), Chunks([exact]))
+    found = sample_rules.classify_approximate(
+        subject[0], subject[1], Chunks([samples]), Chunks([exact])
+    )
     write_arrays(output, found)
 
 
 def asymptotic_variance(model: Json, output: Path) -> None:
     """Compute what theory predicts for a model."""
-    from misclass.replication.shapiro.samples import predictions
-
-    write_evidence(output, Evidence({}, predictions(Model(ModelSpec(**model)))))
+    write_evidence(output, Evidence({}, sample_rules.predictions(Model(ModelSpec(**model)))))
 
 
 def summarise(
@@ -96,9 +97,7 @@ def _subject(study: str, settings: Json, model: Json | None) -> list[Any]:
 
 def table1(grid: Json, table: Path, evidence: Path) -> None:
     """Write Table 1 at full precision, and its cells as evidence."""
-    from misclass.replication.sorum_buehler.table1 import table1
-
-    cells = table1(**grid)
+    cells = table1_cells(**grid)
     write_table(table, cells)
     write_evidence(evidence, measure("table1", cells))
 
@@ -119,8 +118,6 @@ def illustrations(certificates: Path, ledger: Path, output: Path) -> None:
 
 
 def _draw(draw: Callable[[], dict[str, Any]], output: Path) -> None:
-    from misclass.replication.report.style import styled, svg
-
     with styled(), artifacts.atomic(output) as folder:
         folder.mkdir()
         drawn = draw()
@@ -181,9 +178,6 @@ def report(
     supplement: Path,
 ) -> None:
     """Gather the findings and render them."""
-    from misclass.replication.report.render import render
-    from misclass.replication.report.source import Findings, Rule, Source
-
     found = _by_study([table1, *evidence], ["", *models])
     sources = {
         "table1": Source(["table1"], [artifacts.TABLE1], None),
@@ -211,8 +205,6 @@ def report(
 
 def manifest(files: list[Path], config: Json, versions: Json, output: Path) -> None:
     """Write the config, the packages' versions and each artifact's SHA-256."""
-    from concurrent.futures import ThreadPoolExecutor
-
     found = [file for path in files for file in (path.glob("[!.]*") if path.is_dir() else [path])]
     found.sort()
     # No other job can run beside this one.

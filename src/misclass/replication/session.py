@@ -81,7 +81,7 @@ def checksums(ledger: Path, templates: Path) -> dict[str, str]:
     code = {
         name: checksum
         for name, checksum in _checksums(_PACKAGE, "[!.]*.py*").items()
-        if name.endswith((".py", ".pyi")) and not name.startswith(_NOT_COMPUTING)
+        if name.endswith(".py") and not name.startswith(_NOT_COMPUTING)
     }
     files = {
         CODE: code | {"python": _PYTHON},

@@ -24,18 +24,17 @@ from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeAlias
+from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from misclass.replication.artifacts import OUTCOMES
 from misclass.replication.evidence import Evidence
-
-if TYPE_CHECKING:
-    from misclass.mixture.model import Mixture
+lazy from misclass.mixture.distributions import parse_distribution
+lazy from misclass.mixture.model import Mixture
 
 # Named arrays with one row a replicate. NumPy stays out: the Snakefile imports this module.
-Arrays: TypeAlias = Mapping[str, Any]
+type Arrays = Mapping[str, Any]
 # The package of our own studies, which follows the papers.
 OURS = "beyond"
 
@@ -49,7 +48,7 @@ def papers() -> dict[str, ModuleType]:
     return {name: package for name, package in packages.items() if hasattr(package, "SECTIONS")}
 
 
-def studies() -> dict[str, type["StudySettings"]]:
+def studies() -> dict[str, type[StudySettings]]:
     """The schema of each study's block of the config."""
     return {name: schema for paper in papers().values() for name, schema in paper.STUDIES.items()}
 
@@ -204,14 +203,9 @@ class Model:
         return self.spec.theta
 
     @cached_property
-    def mixture(self) -> "Mixture":
-        from misclass.mixture.distributions import parse_distribution
-        from misclass.mixture.model import Mixture
-
+    def mixture(self) -> Mixture:
         return Mixture(parse_distribution(self.spec.g), parse_distribution(self.spec.h))
 
     @cached_property
     def prior(self) -> Any:
-        from misclass.mixture.distributions import parse_distribution
-
         return parse_distribution(self.spec.prior)

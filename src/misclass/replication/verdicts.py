@@ -65,7 +65,7 @@ class Row:
 
     claim: Claim
     judgements: list[Judgement]
-    rivals: list["Row"] = field(default_factory=list)
+    rivals: list[Row] = field(default_factory=list)
     certificates: list[Certificate] = field(default_factory=list)
     doubt: str = ""
 

@@ -10,17 +10,15 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-Array: TypeAlias = Any  # a pyarrow.Array, which has no type hints
-Block: TypeAlias = list[Array]  # some consecutive rows, as an array for each column
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+type Array = Any  # a pyarrow.Array, which has no type hints
+type Block = list[Array]  # some consecutive rows, as an array for each column
 
 # Text copied from a web page brings other spaces than ASCII's.
 SPACES = " \t\n\v\f\r\xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(
@@ -39,7 +37,7 @@ def from_numpy(values: NDArray[Any], present: NDArray[np.bool_] | None = None) -
 
 def to_numpy(array: Array, dtype: type) -> NDArray[Any]:
     """A read-only copy or view of an array that has no nulls."""
-    stored = np.dtype(np.uint8 if dtype is bool else dtype)
+    stored: np.dtype[Any] = np.dtype(np.uint8 if dtype is bool else dtype)
     array = array.cast(pa.from_numpy_dtype(stored), safe=False)
     data = array.buffers()[1] or b""
     return np.frombuffer(data, stored, len(array), array.offset * stored.itemsize).view(dtype)
@@ -121,7 +119,9 @@ def _printed(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_order[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """`map` on several threads. Unlike an executor's, it draws only a few items ahead."""
     with ThreadPoolExecutor(THREADS) as pool:
         pending: deque[Future[Result]] = deque()

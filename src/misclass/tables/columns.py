@@ -171,7 +171,7 @@ def _sums_up(value: float, above: Floats, kind: str) -> bool:
         return False
     allowed = 0.01 * np.abs(above).sum() if kind == "total" else 0.05 * np.abs(above).mean()
     if round(value, 2) == value:  # shown to two places, a small mean has no digits left
-        allowed = max(allowed, 0.005)
+        allowed = np.maximum(allowed, 0.005)
     return bool(abs(value - STATISTICS[kind](above)) <= allowed)
 
 

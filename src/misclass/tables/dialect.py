@@ -12,7 +12,6 @@ SEPARATORS = ",\t;|"
 NO_SEPARATOR = "\x1f"  # ASCII's unit separator, for a single column
 SAMPLE = 20  # rows
 
-# Atomic groups throughout, since possessive groups can go wrong before Python 3.11.5.
 QUOTED = r'(?>(?:"[^"]*+")+)'
 QUOTED_ON_ONE_LINE = r'(?>(?:"[^"\r\n]*+")+)'
 LINE_END = r"(?:\r\n?+|\n)"

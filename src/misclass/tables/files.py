@@ -16,6 +16,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, TextIO
 
+lazy import chardet
+
 from misclass.atomic import drafted
 
 STANDARD_STREAM = "-"
@@ -88,8 +90,6 @@ class Source:
             sample = next((part for part in parts if not part.isascii()), None)
         if sample is None:
             return "utf-8"
-        import chardet
-
         if b"\0" in sample:
             sample += bytes(-len(sample) % 4)  # the rest of a line end in UTF-16 or UTF-32
         else:

@@ -198,7 +198,7 @@ def write(
         for block in blocks:
             own: Iterable[Sequence[Any]] = islice(cells, len(block[0]))
             if table.cells is None:
-                own = zip(*map(_typed, block[:width], numeric), strict=True)
+                own = zip(*map(_typed, block[:width], numeric, strict=True), strict=True)
             results = zip(*(part.to_pylist() for part in block[width:]), strict=True)
             for row, result in zip(own, results, strict=True):
                 sheet.append([_cell(sheet, value) for value in (*row, *result)])

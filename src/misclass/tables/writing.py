@@ -23,6 +23,7 @@ from misclass.tables.blocks import (
     scalar,
 )
 from misclass.tables.table import Table, folded, shown
+lazy from misclass.tables import parquet, workbook
 
 # Text that a spreadsheet would run, and the bytes with which it can start.
 FORMULA = r"(?s)(\s*[=+@-]|[\t\r]).*"
@@ -44,8 +45,6 @@ def check_room(table: Table, added: Sequence[str], kind: str, prefix: str) -> No
                 f"Pass --prefix new_{prefix} to add {', '.join('new_' + new for new in added)}."
             )
     if kind == "xlsx":
-        from misclass.tables import workbook
-
         workbook.check_size(table, len(added))
 
 
@@ -76,12 +75,8 @@ def write_table(
     """
     blocks, names = _extended(table, list(added.values()), used, advance), list(added)
     if kind == "parquet":
-        from misclass.tables import parquet
-
         parquet.write(table, names, blocks, path)
     elif kind == "xlsx":
-        from misclass.tables import workbook
-
         workbook.write(table, names, blocks, path, verbatim)
     else:
         _delimited(table, names, blocks, path, "\t" if kind == "tsv" else ",", verbatim)

@@ -30,12 +30,12 @@ class BinnedLikelihood:
         for first in range(0, len(logits), step):
             part = slice(first, first + step)
             total[:, part] += self.counts @ np.log(self.y[:, None] + np.exp(-logits[part]))
-        return total  # type: ignore[no-any-return]
+        return total
 
     def log_each(self, logits: Floats) -> Floats:
         """The log likelihood at one logit for each batch, as a column."""
         terms = np.log(self.y + np.exp(-logits)[:, None]) - np.logaddexp(0, -logits)[:, None]
-        return (self.counts * terms).sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+        return (self.counts * terms).sum(axis=1, keepdims=True)
 
     def integrands(self, log_likelihood: Floats, logits: Floats) -> Floats:
         """The logs of L, and of L·Ψ for the least y and at each log ratio `between`.

@@ -63,4 +63,5 @@ def _tail_cut(logits: Floats, weight: Floats, goal: Floats) -> Floats:
     """
     rest = weight * expit(-logits)
     power = np.vecdot(rest, expit(logits)) / rest.sum(axis=1)
-    return np.where(power > 1e-20, TAIL + np.log(rest.sum(axis=1) / goal) / power, np.inf)
+    cut: Floats = np.where(power > 1e-20, TAIL + np.log(rest.sum(axis=1) / goal) / power, np.inf)
+    return cut

@@ -46,7 +46,7 @@ class Thetas:
     rest: Floats
 
     @staticmethod
-    def at(logit: Floats) -> "Thetas":
+    def at(logit: Floats) -> Thetas:
         """From logits within ±700."""
         odds = np.exp(-logit)
         theta = 1 / (1 + odds)
@@ -57,7 +57,7 @@ class Thetas:
         """k = (1-θ)/θ."""
         return self.rest / self.theta
 
-    def minus(self, centre: "Thetas") -> Floats:
+    def minus(self, centre: Thetas) -> Floats:
         """θ - θc, with its digits near either end."""
         return self.theta * centre.rest - self.rest * centre.theta
 
@@ -71,7 +71,7 @@ class Window:
     width: Floats
 
     @staticmethod
-    def unit(batches: int) -> "Window":
+    def unit(batches: int) -> Window:
         """All of [0, 1]."""
         zero = np.zeros((batches, 1))
         return Window(zero, zero, zero + 1)

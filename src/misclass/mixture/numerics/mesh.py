@@ -163,7 +163,7 @@ class Mesh:
     log_ratio: Floats
     mass: Floats  # of g and of h: the quadrature weights
 
-    def take(self, chosen: Mask | Index) -> "Mesh":
+    def take(self, chosen: Mask | Index) -> Mesh:
         """Some of the cells."""
         ray, u, ratio = self.ray[chosen], self.u[chosen], self.log_ratio[chosen]
         return Mesh(ray, u, self.log_mass[:, chosen], ratio, self.mass[:, chosen])
@@ -232,7 +232,8 @@ def apply(statistic: Statistic, x: Floats, mass: Floats) -> Floats:
 
 def _first_cells(axis: Axis) -> Mesh:
     steps = 2.0 ** np.arange(21)
-    edges = np.minimum(axis.middle[:, None] + np.r_[-steps[::-1], 0, steps], axis.end[:, None])
+    edges = axis.middle[:, None] + np.r_[-steps[::-1], 0, steps]
+    edges = np.minimum(edges, axis.end[:, None])
     ray, index = np.nonzero(np.diff(edges))
     return evaluate(axis, ray, edges[ray, index], edges[ray, index + 1])
 

@@ -113,7 +113,8 @@ def climb(
         here, axes = place[rows, None], basis[rows]
         values = np.fmax(log_density(here + stencil @ axes, rows), -np.inf)
         height[rows] = values[:, 0]
-        rises = np.fmin(np.fmax(values - values[:, :1], -1e4), 1e4)
+        rises = values - values[:, :1]
+        rises = np.fmax(rises, -1e4).clip(max=1e4)
         bends, turned = np.linalg.eigh(-(rises @ to_hessian).reshape(axes.shape))
         scales = np.abs(bends).clip(1 / 9, 64) ** -0.5
         turned = turned.mT * scales[..., None]
@@ -197,7 +198,7 @@ def gauss_hermite(
         return centre[0] + axes[0, 0] * grid, weights.reshape(grid.size, -1).sum(axis=1)
 
     centre, axes, size = peaks.points[0], _triangle(peaks.bases[0]), peaks.points.shape[1]
-    before = np.array(np.inf)
+    before: Floats = np.array(np.inf)
     for order in orders:
         points, weights, log_mass = apply(*_hermite(order, size))
         mixtures = model.mixtures(points)

@@ -44,7 +44,8 @@ def economise(coefficients: Floats, allowed: Floats) -> Floats:
     basis, inverse, spending = _chebyshev_basis(len(coefficients))
     multiples = inverse @ coefficients
     size = max(1, np.count_nonzero((spending @ np.abs(multiples) > allowed).any(axis=1)))
-    return coefficients[:size] - basis[:size, size:] @ multiples[size:]
+    shorter: Floats = coefficients[:size] - basis[:size, size:] @ multiples[size:]
+    return shorter
 
 
 @lru_cache(maxsize=64)

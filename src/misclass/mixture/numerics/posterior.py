@@ -46,7 +46,7 @@ class Posterior:
     window: Window
     form: Literal["unimodal", "smooth", "broken"]
     support: tuple[float, float] = (0.0, 1.0)
-    graded: Callable[[], "Posterior"] | None = None
+    graded: Callable[[], Posterior] | None = None
     slack: float = 1.0
 
     @cached_property
@@ -314,7 +314,8 @@ class Posterior:
         weight = self.weight.reshape(-1, self.cells.order).take(
             rows * len(self.cells.low) + cell, 0
         )
-        return to_powers @ (to_legendre @ weight.T)
+        integral: Floats = to_powers @ (to_legendre @ weight.T)
+        return integral
 
     @cached_property
     def _masses(self) -> Floats:

@@ -92,13 +92,13 @@ class Proposal:
         blocks = [inverse * ~moved, inverse * moved, -inverse @ self.centres[..., None]]
         return np.concatenate(blocks, axis=2).swapaxes(0, 1).copy()
 
-    def plus(self, other: "Proposal", share: float) -> "Proposal":
+    def plus(self, other: Proposal, share: float) -> Proposal:
         """With the kernels of `other`, which take this share."""
         mine, theirs = astuple(self)[1:], astuple(other)[1:]
         shares = np.append((1 - share) * self.shares, share * other.shares)
         return Proposal(shares, *map(np.concatenate, zip(mine, theirs, strict=True)))
 
-    def refit(self, points: Floats, masses: Floats) -> "Proposal":
+    def refit(self, points: Floats, masses: Floats) -> Proposal:
         """A step of EM, from each kernel's masses at the points. The heaviest then split."""
         offsets = np.array([points.T, _to_moments(points).T])[self.in_moments.astype(int)]
         offsets -= self.centres[..., None]

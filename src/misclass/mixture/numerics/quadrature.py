@@ -88,10 +88,10 @@ class Cells:
         stretch = self.jacobian(self.nodes) * (self.high - self.low)[:, None]
         return np.log(stretch) + gauss_rule(self.order).log_weight
 
-    def __getitem__(self, which: Index | Mask) -> "Cells":
+    def __getitem__(self, which: Index | Mask) -> Cells:
         return replace(self, low=self.low[which], high=self.high[which])
 
-    def split(self, parts: Index) -> "Cells":
+    def split(self, parts: Index) -> Cells:
         """Cut each cell into its number of equal parts."""
         whole = np.repeat(np.arange(len(parts)), parts)
         part = np.arange(len(whole)) - (np.cumsum(parts) - parts)[whole]

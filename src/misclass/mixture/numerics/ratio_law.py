@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Protocol
 
 import numpy as np
+lazy from scipy.optimize.elementwise import find_root
 
 from misclass.checks import Floats, Index, Mask
 from misclass.mixture.distributions import Distribution, log_density, parameters
@@ -125,7 +126,6 @@ class ContinuousLaw:
 
     def _roots(self, ray: Index, u: Floats, ratio: Floats, cut: Floats) -> Floats:
         """Where each row's log ratio, which rises along its nodes `u`, meets its cut."""
-        from scipy.optimize.elementwise import find_root
 
         def excess(at: Floats, ray: Floats, cut: Floats) -> Floats:
             log_g, log_h = self.axis.log_densities(ray.astype(np.intp), at)

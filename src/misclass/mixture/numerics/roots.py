@@ -35,7 +35,8 @@ def solve(
     for _ in range(300):
         step, done = newton(x, which)
         below, above = np.where(step > 0, x, below), np.where(step < 0, x, above)
-        target = np.minimum(np.maximum(x + step, below), above)
+        target = np.maximum(x + step, below)
+        target = np.minimum(target, above)
         if done.all():
             root[which] = target
             return root

@@ -22,7 +22,7 @@ TOLERANCE = 3e-13
 # A small probability's relative error counts this much, and so is at most 3e-9.
 RELATIVE = 1e-4
 # Batches that need more terms than this are few, and get them in a second pass.
-USUAL_ORDER = 24
+USUAL_ORDER = 22
 # The nodes whose powers are tabulated at a time.
 NODE_TILE = 4096
 
@@ -66,7 +66,7 @@ class Series:
         enough: Mask = last * np.vecdot(shape, weight) <= TOLERANCE * (self.order + 1)
         return ~enough
 
-    def lengthen(self, y: Floats, which: Mask) -> "Series":
+    def lengthen(self, y: Floats, which: Mask) -> Series:
         """Twice as many terms for some batches."""
         rows = slice(None) if which.all() else which
         sums = np.vstack([self.sums, np.zeros_like(self.sums)])
@@ -170,4 +170,5 @@ def _leverage(distance: Floats, centre: Thetas) -> Floats:
     The error counts only as far as Ψ differs from its mean. The floor keeps the posterior's own
     masses right to 1e-10.
     """
-    return np.minimum(np.maximum(distance / (centre.theta * centre.rest), 0.01), 1)
+    logits = distance / (centre.theta * centre.rest)
+    return logits.clip(0.01, 1)

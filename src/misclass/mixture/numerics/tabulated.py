@@ -63,4 +63,5 @@ def _log_prior(prior: Any, cells: Cells, window: Window) -> Floats:
     # Each tail is differenced where it is small, or its far cells would round to nothing.
     masses = np.where(below[:, 1:] < 0.5, np.diff(below), -np.diff(above))
     with np.errstate(divide="ignore"):
-        return np.asarray(np.log(np.maximum(masses, 0)))
+        log_masses: Floats = np.log(masses.clip(0))
+    return log_masses

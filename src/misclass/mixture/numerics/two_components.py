@@ -13,6 +13,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 from numpy.typing import NDArray
 from scipy import special
+lazy from scipy.interpolate import make_lsq_spline
 
 from misclass.checks import Floats, Index, Mask
 from misclass.mixture.numerics.logits import expit
@@ -124,7 +125,7 @@ class Mixtures:
     family: Family
     rows: Floats
 
-    def __getitem__(self, which: slice | Index) -> "Mixtures":
+    def __getitem__(self, which: slice | Index) -> Mixtures:
         return Mixtures(self.family, self.rows[which])
 
     def log_terms(self, x: Floats) -> Floats:
@@ -138,7 +139,7 @@ class Mixtures:
         of_g, of_h = self._log_densities(x)
         return np.asarray(of_g - of_h + self.rows[:, 0])
 
-    def log_likelihood(self, panels: "Panels") -> Floats:
+    def log_likelihood(self, panels: Panels) -> Floats:
         nodes, weights = panels.rule
         parts = [weights @ log_add(*some.log_terms(nodes)) for _, some in self._blocks(nodes)]
         return np.concatenate(parts)
@@ -154,7 +155,7 @@ class Mixtures:
         pairs = np.ascontiguousarray(self.rows.T[1:]).reshape(-1, 2, 1, len(self.rows))
         return self.family.log_density(x[:, None], *pairs)
 
-    def _blocks(self, x: Floats) -> Iterator[tuple[slice, "Mixtures"]]:
+    def _blocks(self, x: Floats) -> Iterator[tuple[slice, Mixtures]]:
         size = max(BLOCK // x.size, 1)
         for start in range(0, len(self.rows), size):
             yield slice(start, start + size), self[start : start + size]
@@ -178,7 +179,7 @@ class Panels:
     _known: dict[tuple[int, int], tuple[Floats, Floats]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, values: Floats, ranks: NDArray[np.signedinteger], order: int) -> "Panels":
+    def of(cls, values: Floats, ranks: NDArray[np.signedinteger], order: int) -> Panels:
         """One panel, or none to speak of if the sample is too small to gain from any."""
         few = values.size <= 2 * order
         return cls(values, ranks, values.size if few else order, np.array([0, values.size]))
@@ -191,7 +192,7 @@ class Panels:
     def counts(self, start: int, stop: int) -> Floats:
         """How often each of these values occurs."""
         ranks = self.ranks[start : stop + 1]
-        return np.asarray(np.subtract(ranks[1:], ranks[:-1], dtype=float))
+        return np.diff(ranks).astype(float)
 
     def place(self, ranks: Floats | Index) -> Index:
         """The positions of the values that have these ranks in the whole sample, from 0."""
@@ -205,7 +206,7 @@ class Panels:
         nodes, weights = zip(*map(self._known.__getitem__, panels), strict=True)
         return np.concatenate(nodes), np.concatenate(weights)
 
-    def without_sample(self) -> "Panels":
+    def without_sample(self) -> Panels:
         """Only the `rule` and the `size`, which a result can keep without holding the data."""
         whole = {(0, 0): self.rule}
         return Panels(np.empty(0), np.array([self.size]), self.order, np.zeros(2, int), whole)
@@ -222,7 +223,7 @@ class Panels:
             for first, _, outer, inner in self._polynomials(start, stop):
                 yield first, (series @ inner * outer).sum(axis=0)
 
-    def refine(self, mixtures: Mixtures, weights: Floats, tolerance: float) -> "Panels":
+    def refine(self, mixtures: Mixtures, weights: Floats, tolerance: float) -> Panels:
         """Halve panels until the mean error in these mixtures' log likelihoods is in tolerance.
 
         Returns itself if it already is.
@@ -258,7 +259,8 @@ class Panels:
             pivot = -(slope + np.copysign(1, slope) * np.sqrt(slope**2 - 4 * bend * constant)) / 2
             roots = (constant / pivot, pivot / bend)
             axis = np.fmin(*(abs(root - 1) + abs(root + 1) for root in roots)) / 2
-            vertex = np.fmin(np.fmax(-slope / (2 * bend), -1), 1)
+            vertex = np.fmax(-slope / (2 * bend), -1)
+            vertex = np.fmin(vertex, 1)
             middle += vertex * (slope + vertex * bend)
         # Where one component is all but certain throughout, the function is all but a polynomial.
         certainty = np.maximum(odds.min(axis=0), -odds.max(axis=0))
@@ -406,8 +408,6 @@ def smooth_cdf(logits: Floats, weights: Floats) -> tuple[Floats, Floats]:
     The nodes' own distribution function is a staircase. Its normal scores, which are a straight
     line if the posterior is normal, are fitted with a cubic spline by least squares.
     """
-    from scipy.interpolate import make_lsq_spline
-
     order = np.argsort(logits)
     logits, weights = logits[order], weights[order] / weights.sum()
     shares = weights.cumsum() - weights / 2

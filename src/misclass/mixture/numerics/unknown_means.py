@@ -172,7 +172,8 @@ def _starts(model: Model, panels: Panels) -> tuple[Floats, Floats]:
         gains = sizes * model.gain(means, reference, family.link(means) - reference)
         score = (gains + shares * np.log(shares)).sum(axis=0)
         best = np.argsort(score)[-8:]
-        return np.asarray(cuts[best[score[best] > score.max() - 2 * DEPTH]])
+        best = best[score[best] > score.max() - 2 * DEPTH]
+        return np.asarray(cuts[best])
 
     cuts = likeliest(gather(np.arange(0, m, stride), wide))
     if stride > 1:

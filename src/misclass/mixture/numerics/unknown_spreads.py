@@ -226,7 +226,8 @@ def _starts(model: Model, panels: Panels) -> tuple[Floats, Floats]:
     places = panels.place(ranks)
     x, runs = values[places], set()
     for wide in np.argpartition(-np.diff(x), min(2, n - 2))[:3]:
-        gaps = np.diff(values[places[wide] : places[wide + 1] + 1], append=x[wide + 1])
+        within = values[places[wide] : places[wide + 1] + 1]
+        gaps = np.diff(within, append=x[wide + 1])
         runs.add((0, min(int(panels.ranks[places[wide] + gaps.argmax() + 1]), ranks[wide + 1])))
     lengths = np.unique(np.ceil(np.r_[n * 0.5, n * 0.3, n * 0.12, n / 4.0 ** np.arange(2.5, 9)]))
     for k in lengths.astype(int).tolist():

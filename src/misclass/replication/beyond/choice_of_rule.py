@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
+lazy from matplotlib.figure import Figure
+lazy from scipy import stats
 
 from misclass.checks import Floats
 from misclass.mixture.approximate import classify_expansion, classify_newton, classify_plugin
@@ -22,9 +24,6 @@ from misclass.replication.report import style
 from misclass.replication.shapiro import formulas
 from misclass.replication.shapiro.newton import strays
 from misclass.replication.study import Arrays, Model
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MEASUREMENTS = (
     *("small.good", "small.bad", "large.good", "large.uniform", "large.bad"),
@@ -66,8 +65,6 @@ def prior_shapes(theta: float, weight: float) -> dict[str, tuple[float, float]]:
 
 def simulate(settings: PracticeSettings, model: Model, rng: np.random.Generator) -> Arrays:
     """Each sample's outcomes, under the keys "SIZE.OUTCOME.RULE", and one row of theory."""
-    from scipy import stats
-
     shapes = prior_shapes(model.theta, settings.prior_weight)
     priors = {name: stats.beta(*shape) for name, shape in shapes.items()}
     outcomes: dict[str, Any] = {name: np.array([value]) for name, value in theory(model).items()}
@@ -268,7 +265,7 @@ def _root_mean_square(values: Floats) -> Measurement:
     return montecarlo.estimate(root, error, values.size)
 
 
-def figures(evidence: dict[str, Evidence], ledger: Ledger) -> dict[str, "Figure"]:
+def figures(evidence: dict[str, Evidence], ledger: Ledger) -> dict[str, Figure]:
     """The figures by name. Models with no normal limit are left out of the last."""
     drawn = {"regret": _regret(evidence), "undefined": _undefined(evidence)}
     if any(found.data["limits"] for found in evidence.values()):
@@ -276,7 +273,7 @@ def figures(evidence: dict[str, Evidence], ledger: Ledger) -> dict[str, "Figure"
     return drawn
 
 
-def _regret(evidence: dict[str, Evidence]) -> "Figure":
+def _regret(evidence: dict[str, Evidence]) -> Figure:
     figure, axes = style.panels(list(evidence), xlabel=_SIZE, ylabel="Regret (percentage points)")
     curves = (found.data["rules"][rule]["regret"] for found in evidence.values() for rule in _SHOWN)
     highest = max(100 * regret.computed for curve in curves for regret in curve)
@@ -294,7 +291,7 @@ def _regret(evidence: dict[str, Evidence]) -> "Figure":
     return figure
 
 
-def _undefined(evidence: dict[str, Evidence]) -> "Figure":
+def _undefined(evidence: dict[str, Evidence]) -> Figure:
     rules = ("plugin.mle", "plugin.moment", "expansion.good", "newton.good")
     titles = [RULES[rule] for rule in rules]
     figure, axes = style.panels(titles, xlabel=_SIZE, ylabel="Samples undefined", sharey=True)
@@ -308,7 +305,7 @@ def _undefined(evidence: dict[str, Evidence]) -> "Figure":
     return figure
 
 
-def _usable(evidence: dict[str, Evidence], allowed: tuple[float, float]) -> "Figure":
+def _usable(evidence: dict[str, Evidence], allowed: tuple[float, float]) -> Figure:
     with_limit = {name: found.data for name, found in evidence.items() if found.data["limits"]}
     figure, axes = style.panels(list(with_limit), xlabel=_SIZE, ylabel="Actual / limiting spread")
     for panel, data in zip(axes, with_limit.values(), strict=True):

@@ -3,8 +3,6 @@
 The sections import this module, so it loads matplotlib only when something is drawn.
 """
 
-from __future__ import annotations
-
 import io
 import json
 import math
@@ -12,17 +10,17 @@ import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from cycler import cycler
 from numpy.typing import ArrayLike
+lazy import matplotlib.style
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
 
 from misclass.replication.evidence import Measurement
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+lazy from misclass.replication.report.plotted import plotted
 
 # In inches. On a phone 390 pixels wide, the type is then 11 pixels high.
 WIDTH = 4.65
@@ -60,8 +58,6 @@ _SETTINGS = {
 
 def styled() -> AbstractContextManager[None]:
     """The context in which figures are drawn and saved."""
-    import matplotlib.style
-
     # "default" first, so that a user's matplotlibrc cannot change the bytes.
     return matplotlib.style.context(["default", _SETTINGS])
 
@@ -92,8 +88,6 @@ def panels(
 
     Titles are drawn as plain text, so they can be models' names. The labels serve all panels.
     """
-    from matplotlib.figure import Figure
-
     columns = min(columns, len(titles))
     rows = math.ceil(len(titles) / columns)
     row_height = height or (1.9 if len(titles) == 1 else 1.7 if rows == 1 else 1.45)
@@ -166,8 +160,6 @@ def legend(figure: Figure, columns: int = 3) -> None:
 
 def svg(figure: Figure) -> bytes:
     """The figure as SVG, the same bytes on every run, with its numbers as its description."""
-    from misclass.replication.report.plotted import plotted
-
     buffer = io.BytesIO()
     metadata = {"Date": None, "Creator": None, "Description": json.dumps(plotted(figure))}
     figure.savefig(buffer, format="svg", metadata=metadata)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from scipy import special
+lazy from scipy import stats
 
 from misclass.checks import Floats
 from misclass.mixture.exact import classify
@@ -90,7 +91,7 @@ def _log_ratio(rng: np.random.Generator, kind: int, n: int) -> Floats:
     """A sample's log ratios: monotone in x, not monotone, or discrete with many ties."""
     from_g = rng.random(n) < rng.random()
     if kind == 0:
-        return rng.normal(from_g * 1.0) - 0.5
+        return np.asarray(rng.normal(from_g * 1.0) - 0.5)
     if kind == 1:
         return 4 / 9 * rng.normal(0, 1 + 2 * from_g) ** 2 - float(np.log(3))
     log_ratio: Floats = (2 * rng.binomial(3, 0.25 + 0.5 * from_g) - 3) * np.log(3)
@@ -99,8 +100,6 @@ def _log_ratio(rng: np.random.Generator, kind: int, n: int) -> Floats:
 
 def _priors(n: int) -> list[tuple[Any, Floats]]:
     """Each prior with log ∫θ^k (1-θ)^(n-k) dΛ for k = 0, ..., n, up to a constant."""
-    from scipy import stats
-
     k = np.arange(n + 1)
     points, weights = np.array([0.1, 0.8]), np.array([0.7, 0.3])
     moments = (points ** k[:, None] * (1 - points) ** (n - k[:, None])) @ weights

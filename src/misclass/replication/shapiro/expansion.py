@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import special
+lazy from matplotlib.figure import Figure
 
 from misclass.checks import Floats
 from misclass.mixture.approximate import Curve, LocalShape, classify_expansion
@@ -33,9 +34,6 @@ from misclass.replication.shapiro.samples import (
     sample_sizes,
 )
 from misclass.replication.study import Arrays, Model
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MEASUREMENTS = (
     *("rate.leading", "rate.fixed.printed", "rate.fixed.corrected"),
@@ -226,7 +224,7 @@ def _distance(form: str, limit: float, samples: Samples) -> Measurement:
     return samples.magnitude(_count("expansion", form, samples) / samples.n - limit, undefined)
 
 
-def figures(evidence: ByModel, ledger: Ledger) -> dict[str, "Figure"]:
+def figures(evidence: ByModel, ledger: Ledger) -> dict[str, Figure]:
     """The expansion's error and its agreement with the exact rule, against the sample size."""
     if not (regular := regular_models(evidence)):
         return {}
@@ -234,7 +232,7 @@ def figures(evidence: ByModel, ledger: Ledger) -> dict[str, "Figure"]:
     return {"expansion": _expansion(regular), "agreement": _agreement(regular, likely)}
 
 
-def _expansion(evidence: ByModel) -> "Figure":
+def _expansion(evidence: ByModel) -> Figure:
     titles = ["As printed", "Corrected"]
     figure, panels = style.panels(
         titles, xlabel="Sample size $n$", ylabel="Greatest error", sharey=True
@@ -254,7 +252,7 @@ def _expansion(evidence: ByModel) -> "Figure":
     return figure
 
 
-def _agreement(evidence: ByModel, likely: float) -> "Figure":
+def _agreement(evidence: ByModel, likely: float) -> Figure:
     titles = ["As printed: within one label", "Corrected: identical"]
     figure, panels = style.panels(
         titles, xlabel="Sample size $n$", ylabel="Share of samples", sharey=True

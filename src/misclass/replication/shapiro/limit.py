@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 from misclass.checks import Floats
 from misclass.mixture.estimators import score_offsets, score_sums
@@ -29,9 +30,6 @@ from misclass.replication.shapiro.samples import (
     sample_sizes,
 )
 from misclass.replication.study import Arrays, Model
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MEASUREMENTS = (
     *("mass_near", "domination", "limit.exact", "rate.exact", "rate.uniform"),
@@ -145,12 +143,12 @@ def domination(theta: float) -> Measurement:
     return montecarlo.exact((largest**k / bound).max())
 
 
-def figures(evidence: ByModel, ledger: Ledger) -> dict[str, "Figure"]:
+def figures(evidence: ByModel, ledger: Ledger) -> dict[str, Figure]:
     """φ_n around its limit, in a panel for each model."""
     return {"limit": _limit(evidence)}
 
 
-def _limit(evidence: ByModel) -> "Figure":
+def _limit(evidence: ByModel) -> Figure:
     figure, panels = style.panels(list(evidence), xlabel="Share $t$", ylabel=r"$\phi_n(t)$")
     for axes, e in zip(panels, evidence.values(), strict=True):
         for index, colour in ((0, style.ORANGE), (-1, style.BLUE)):

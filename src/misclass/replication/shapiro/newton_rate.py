@@ -6,10 +6,11 @@ of 10^13 costs no more than a size of 10.
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import mpmath
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 from misclass.checks import Floats
 from misclass.replication import montecarlo
@@ -18,9 +19,6 @@ from misclass.replication.ledger import Ledger
 from misclass.replication.report import style
 from misclass.replication.shapiro import TheorySettings
 from misclass.replication.study import Arrays
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MEASUREMENTS = (
     *("proposition1.printed.step1", "proposition1.corrected.step1"),
@@ -89,12 +87,12 @@ def measure(settings: TheorySettings, outcomes: Arrays) -> Evidence:
     return Evidence(measurements, {"proposition1": design | {"steps": steps}})
 
 
-def figures(evidence: Evidence, ledger: Ledger) -> dict[str, "Figure"]:
+def figures(evidence: Evidence, ledger: Ledger) -> dict[str, Figure]:
     """Each step's error against the sample size, with both rates."""
     return {"newton": _newton(evidence)}
 
 
-def _newton(evidence: Evidence) -> "Figure":
+def _newton(evidence: Evidence) -> Figure:
     data = evidence.data["proposition1"]
     figure, (axes,) = style.panels(
         xlabel=r"$\log_{10} n$", ylabel=r"Mean of $\log_{10}$ error", height=2.2

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import special
+lazy from matplotlib.figure import Figure
 
 from misclass.checks import Floats
 from misclass.mixture.approximate import Curve
@@ -29,9 +30,6 @@ from misclass.replication.shapiro.samples import (
     regular_models,
 )
 from misclass.replication.study import Arrays, Model
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MEASUREMENTS = (
     *("rate.lemma2", "rate.mean", "rate.square", "curvature", "event.mismatches"),
@@ -301,13 +299,13 @@ def _histogram(samples: Samples) -> dict[str, Any]:
     return {"n": samples.n, "edges": edges, "density": density}
 
 
-def figures(evidence: ByModel, ledger: Ledger) -> dict[str, "Figure"]:
+def figures(evidence: ByModel, ledger: Ledger) -> dict[str, Figure]:
     """The law of t_n, and both sides of (4.1) and (4.2) for the models that have them."""
     regular = regular_models(evidence)
     return {"distribution": _distribution(evidence)} | ({"sums": _sums(regular)} if regular else {})
 
 
-def _distribution(evidence: ByModel) -> "Figure":
+def _distribution(evidence: ByModel) -> Figure:
     titles = [f"{name}, n = {e.data['histogram']['n']:,}" for name, e in evidence.items()]
     figure, panels = style.panels(titles, xlabel="Share $t_n$", ylabel="Density")
     for axes, e in zip(panels, evidence.values(), strict=True):
@@ -332,7 +330,7 @@ def _look(form: str) -> dict[str, Any]:
     return {**style.CORRECTED, "label": "corrected"}
 
 
-def _sums(evidence: ByModel) -> "Figure":
+def _sums(evidence: ByModel) -> Figure:
     titles = ["(4.1), the MLE", "(4.2), the sample quantile"]
     figure, panels = style.panels(
         titles, xlabel="Printed sum (SDs)", ylabel="Actual error (SDs)", height=1.7, sharey=True

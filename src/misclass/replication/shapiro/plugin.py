@@ -1,9 +1,9 @@
 """Section 7: Hannan and Robbins's rule, which plugs an estimate of θ into the cut."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 from misclass.replication.evidence import Evidence, Measurement
 from misclass.replication.ledger import Ledger
@@ -21,9 +21,6 @@ from misclass.replication.shapiro.samples import (
     regular_models,
 )
 from misclass.replication.study import Arrays, Model
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MEASUREMENTS = (
     *("limit.plugin.mle", "limit.plugin.indicator", "limit.plugin.power"),
@@ -69,13 +66,13 @@ def measure(settings: KnownSettings, model: Model, outcomes: Arrays, limits: Pre
     return Evidence(found)
 
 
-def figures(evidence: ByModel, ledger: Ledger) -> dict[str, "Figure"]:
+def figures(evidence: ByModel, ledger: Ledger) -> dict[str, Figure]:
     """Each estimator's variance over the predicted one."""
     allowed = ledger.claim("shapiro.hannan_robbins.variance").allowed(1)
     return {"plugin": _plugin(regular, allowed)} if (regular := regular_models(evidence)) else {}
 
 
-def _plugin(evidence: ByModel, allowed: tuple[float, float]) -> "Figure":
+def _plugin(evidence: ByModel, allowed: tuple[float, float]) -> Figure:
     figure, (axes,) = style.panels(xlabel="Model", ylabel="Variance / predicted", height=1.8)
     for index, (name, text) in enumerate(ESTIMATORS.items()):
         found = [e.measurements.get(f"variance.plugin.{name}") for e in evidence.values()]

@@ -114,7 +114,8 @@ class Block:
     @cached_property
     def log_ratio(self) -> Floats:
         """In increasing order, which makes the order statistic W_i a column of every result."""
-        return np.sort(self.model.mixture.log_ratio(self.x), axis=1)
+        ordered: Floats = np.sort(self.model.mixture.log_ratio(self.x), axis=1)
+        return ordered
 
     @cached_property
     def exact(self) -> Any:

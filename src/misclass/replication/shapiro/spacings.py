@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import combinations, product
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import special
+lazy from matplotlib.figure import Figure
 
 from misclass.checks import Floats
 from misclass.replication import montecarlo
@@ -16,9 +16,6 @@ from misclass.replication.ledger import Ledger
 from misclass.replication.report import style
 from misclass.replication.shapiro import TheorySettings
 from misclass.replication.study import Arrays
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MEASUREMENTS = (
     *("lemma5.exponential", "lemma5.normal", "lemma5.uniform", "lemma5.proof"),
@@ -111,12 +108,12 @@ def cut_distances(slack: int = 1) -> Floats:
     return np.asarray(np.abs(cuts[0] - cuts[1])[close])
 
 
-def figures(evidence: Evidence, ledger: Ledger) -> dict[str, "Figure"]:
+def figures(evidence: Evidence, ledger: Ledger) -> dict[str, Figure]:
     """The lemma's chance against the sample size."""
     return {"spacings": _spacings(evidence)}
 
 
-def _spacings(evidence: Evidence) -> "Figure":
+def _spacings(evidence: Evidence) -> Figure:
     data = evidence.data["lemma5"]
     figure, (axes,) = style.panels(
         xlabel=r"$\log_{10} n$", ylabel="Chance of no small gap", height=2.0

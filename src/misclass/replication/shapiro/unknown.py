@@ -4,10 +4,13 @@ import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import special
+lazy from matplotlib.figure import Figure
+lazy from matplotlib.ticker import LogLocator
+lazy from scipy import stats
 
 from misclass.checks import Floats
 from misclass.mixture.unknown import UnknownClassification, classify_unknown
@@ -19,9 +22,6 @@ from misclass.replication.report import style
 from misclass.replication.shapiro import UnknownSettings
 from misclass.replication.shapiro.exact_rule import labellings
 from misclass.replication.study import Arrays
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MEASUREMENTS = (
     *("cut", "cut.unordered", "cut.library"),
@@ -186,8 +186,6 @@ def _shares(case: Example, theory: Limit, x: Floats) -> tuple[float, float, floa
 
 def _enumerated(case: Example, samples: list[Floats]) -> dict[str, Floats]:
     """The largest rise in P(f_α) along each sorted sample, and the library's largest error."""
-    from scipy import stats
-
     ordered, unordered = (
         np.array([enumerate_probabilities(x, case.family, ordered=flag) for x in samples])
         for flag in (True, False)
@@ -267,10 +265,8 @@ def _means(table: Floats) -> list[Measurement]:
     return [montecarlo.mean(column) for column in table.T]
 
 
-def figures(evidence: Evidence, ledger: Ledger) -> dict[str, "Figure"]:
+def figures(evidence: Evidence, ledger: Ledger) -> dict[str, Figure]:
     """The approach of t_n to its limit and to normality."""
-    from matplotlib.ticker import LogLocator
-
     data = evidence.data
     figure, (left, right) = style.panels(["Distance from the limit", "Shape at the largest n"])
     sizes, normal = np.array(data["sizes"]), special.ndtri(data["levels"])

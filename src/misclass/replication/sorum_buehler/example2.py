@@ -5,11 +5,12 @@ from collections import defaultdict
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
+lazy from matplotlib.figure import Figure
 
 from misclass.checks import Floats
 from misclass.error.bounds import chapman_robbins_bound
@@ -32,9 +33,6 @@ from misclass.replication.report import style
 from misclass.replication.sorum_buehler import ErrorSettings
 from misclass.replication.sorum_buehler.rao_blackwell import THETAS, given, sample_space
 from misclass.replication.study import Arrays
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 # Each is measured in every row of Table 1, and under its own name in the row that decides it.
 _SIMULATED = ("mean_count", "mean_umvu", "var_count", "var_umvu", "gain", "information")
@@ -258,12 +256,12 @@ def _variances(m: int, c: ArrayLike) -> dict[str, Any]:
     return {"m": m, "c": c, **values, "chapman_robbins": chapman_robbins_bound(c, m)}
 
 
-def figures(evidence: Evidence, ledger: Ledger) -> dict[str, "Figure"]:
+def figures(evidence: Evidence, ledger: Ledger) -> dict[str, Figure]:
     """Table 1 by simulation, and the two bounds beside the UMVU variance."""
     return {"simulated": _simulated(evidence), "bounds": _bounds(evidence)}
 
 
-def _simulated(evidence: Evidence) -> "Figure":
+def _simulated(evidence: Evidence) -> Figure:
     figure, axes = style.panels(
         ["Error count", "UMVU estimator"],
         xlabel="Distance $C$",
@@ -290,7 +288,7 @@ def _over_printed(value: Measurement) -> Measurement:
     )
 
 
-def _bounds(evidence: Evidence) -> "Figure":
+def _bounds(evidence: Evidence) -> Figure:
     figure, (panel,) = style.panels(xlabel="Distance $c$", ylabel="Bound / UMVU variance", height=2)
     curves = evidence.data["curves"]
     panel.axhline(1, **style.GUIDE)

@@ -116,7 +116,7 @@ def condition(points: Sequence[Point], weights: Sequence[Vector]) -> Conditional
 
 def given(trials: Sequence[int], points: Sequence[Point]) -> Conditional:
     """The model, given that the sample is one of `points`."""
-    ways = [prod(map(comb, trials, point)) for point in points]
+    ways = [prod(map(comb, trials, point, strict=True)) for point in points]
     odds = [theta / (1 - theta) for theta in THETAS]
     weights = [[w * odd ** sum(x) for w, x in zip(ways, points, strict=True)] for odd in odds]
     return condition(points, weights)
