@@ -3,9 +3,6 @@
 Its names load on first use, so a command imports only the rule that it runs.
 """
 
-# A dataclass would evaluate its annotations, and so load the lazy imports.
-from __future__ import annotations
-
 import re
 from argparse import Namespace
 from dataclasses import dataclass, replace
@@ -22,6 +19,10 @@ lazy from misclass.cli.labels import labelled_scores
 lazy from misclass.mixture.calibration import Calibration
 lazy from misclass.mixture.model import Mixture
 lazy from misclass.mixture.numerics.ratio_law import LOG_TIE
+
+# A dataclass evaluates its annotations, which would load these rules. An alias waits.
+type MaybeMixture = Mixture | None
+type MaybeCalibration = Calibration | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +43,8 @@ class Method:
 
     args: Namespace
     prior: Any
-    model: Mixture | None = None
-    calibration: Calibration | None = None
+    model: MaybeMixture = None
+    calibration: MaybeCalibration = None
     null: Any = None
 
     @property
