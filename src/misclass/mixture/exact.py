@@ -22,7 +22,7 @@ from misclass.mixture.result import (
 lazy from misclass.mixture.model import Mixture
 
 # Batches go through in blocks of at most this many observations, and this many nodes.
-BLOCK_OBSERVATIONS, BLOCK_NODES = 2**19, 2**20
+BLOCK_OBSERVATIONS, BLOCK_NODES = 2**20, 2**20
 
 
 class RuledOut(ValueError):
