@@ -1,7 +1,7 @@
 """The peaks of the posterior of two unknown components, and the integral around a lone one."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 from typing import NamedTuple, Protocol
 
@@ -181,37 +181,43 @@ def gauss_hermite(
         return None
 
     condensed = panels.without_sample()
-
-    def apply(nodes: Floats, log_weights: Floats) -> tuple[Floats, Floats, Floats]:
-        points = centre + nodes @ axes
-        weights, log_mass = normalise(
-            np.fmax(model.log_posterior(points, condensed), -np.inf) + log_weights
-        )
-        return points, weights, log_mass + np.log(np.abs(np.diag(axes))).sum()
-
-    def logits() -> tuple[Floats, Floats]:
-        # The axes are triangular, so that only the first moves θ.
-        inner, log_weights = _hermite(min(order, 9 - size), size - 1)
-        grid = np.linspace(-6, 6, 97)
-        nodes = np.column_stack([grid.repeat(len(inner)), np.tile(inner, (grid.size, 1))])
-        weights = apply(nodes, np.tile(log_weights, grid.size))[1]
-        return centre[0] + axes[0, 0] * grid, weights.reshape(grid.size, -1).sum(axis=1)
-
     centre, axes, size = peaks.points[0], _triangle(peaks.bases[0]), peaks.points.shape[1]
     before: Floats = np.array(np.inf)
     for order in orders:
-        points, weights, log_mass = apply(*_hermite(order, size))
+        points, weights, log_mass = _apply(model, condensed, centre, axes, *_hermite(order, size))
         mixtures = model.mixtures(points)
         probability = mixtures.probability(weights, panels.rule[0])
         now = np.append(probability, log_mass / 10)
         if (error := np.abs(now - before).max()) <= tolerance:
             means, peak = weights @ mixtures.rows[:, 1:], model.mixtures(peaks.points)
+            logits = partial(_logits, model, condensed, centre, axes, order)
             return Quadrature(
                 mixtures, weights, panels, probability, means, peak, lead, error, logits
             )
         before, centre = now, weights @ points
         axes = _triangle((points - centre) * np.sqrt(weights)[:, None])
     return None
+
+
+def _apply(
+    model: Model, panels: Panels, centre: Floats, axes: Floats, nodes: Floats, log_weights: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """A rule's points about `centre`, their posterior weights, and the log of the whole mass."""
+    points = centre + nodes @ axes
+    log_density = np.fmax(model.log_posterior(points, panels), -np.inf)
+    weights, log_mass = normalise(log_density + log_weights)
+    return points, weights, log_mass + np.log(np.abs(np.diag(axes))).sum()
+
+
+def _logits(
+    model: Model, panels: Panels, centre: Floats, axes: Floats, order: int
+) -> tuple[Floats, Floats]:
+    """Logits of θ, and their masses. The axes are triangular, so only the first moves θ."""
+    inner, log_weights = _hermite(min(order, 9 - centre.size), centre.size - 1)
+    grid = np.linspace(-6, 6, 97)
+    nodes = np.column_stack([grid.repeat(len(inner)), np.tile(inner, (grid.size, 1))])
+    weights = _apply(model, panels, centre, axes, nodes, np.tile(log_weights, grid.size))[1]
+    return centre[0] + axes[0, 0] * grid, weights.reshape(grid.size, -1).sum(axis=1)
 
 
 def _triangle(steps: Floats) -> Floats:

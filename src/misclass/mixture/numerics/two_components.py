@@ -29,9 +29,9 @@ DEPTH = 26.0
 class AccuracyError(ValueError):
     """The posterior could not be integrated to the promised accuracy."""
 
-    def __init__(self, cause: str) -> None:
-        super().__init__(
-            f"the posterior could not be integrated accurately, because {cause}. "
+    def __str__(self) -> str:
+        return (
+            f"the posterior could not be integrated accurately, because {self.args[0]}. "
             "Check that the family, sigma and priors are on the scale of the data"
         )
 
@@ -63,6 +63,14 @@ class Family:
 
     def mean(self, link: Floats) -> Floats:
         return np.exp(link) if self.power else link
+
+    def __reduce__(self) -> tuple[Callable[[int], Family], tuple[int]]:
+        """Its functions have no names to be pickled by."""
+        return _with_power, (self.power,)
+
+
+def _with_power(power: int) -> Family:
+    return next(family for family in FAMILIES.values() if family.power == power)
 
 
 def _normal(x: Floats, mean: Floats, log_sd: Floats | None = None) -> Floats:
@@ -386,7 +394,7 @@ class Quadrature:
     peak: Mixtures
     lead: float
     error: float
-    logits: Callable[[], tuple[Floats, Floats]]
+    logits: Callable[[], tuple[Floats, ...]]
     plausible: Callable[[float], Floats] | None = None
 
     @property

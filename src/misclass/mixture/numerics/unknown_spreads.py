@@ -168,7 +168,7 @@ def integrate(model: Model, values: Floats, ranks: NDArray[np.signedinteger]) ->
         peak=model.mixtures(top),
         lead=lead,
         error=3 * error,
-        logits=partial(lambda *nodes: nodes, mixtures.rows[:, 0], weights),
+        logits=partial(tuple, (mixtures.rows[:, 0], weights)),
         plausible=partial(_profile, model, panels.without_sample(), top[0], sign, spread),
     )
 
