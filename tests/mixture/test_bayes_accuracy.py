@@ -55,6 +55,11 @@ DENSITIES = {
         lambda log_theta, log_rest: np.minimum(log_theta - np.log(0.3), log_rest - np.log(0.7)),
         (0, 0.3, 1),
     ),
+    "steep triangle": (
+        stats.triang(0.999),
+        lambda log_theta, log_rest: np.minimum(log_theta - np.log(0.999), log_rest - np.log(0.001)),
+        (0, 0.999, 1),
+    ),
     "narrow normal": normal(0.8, 0.01),
     "power law": (stats.powerlaw(0.5), oracle.beta_density(0.5, 1), (0, 1)),
 }

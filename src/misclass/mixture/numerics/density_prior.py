@@ -30,6 +30,8 @@ INSET = 1e-9
 VARIATION, WIDEST = 8.0, 4.0
 # The shares of the posterior by which one cell's prior mass, and its highest terms, may be wrong.
 PRIOR_ERROR, RESOLVED = 1e-13, 1e-9
+# A cdf that is rougher than this is wrong, not rounded.
+MOST_NOISE = 1e-10
 MOST_CELLS, MOST_ROUNDS = 200_000, 40
 # Between integrands this far apart in log y, a cell's share rises by at most exp(STEP/2).
 STEP = 20
@@ -77,13 +79,15 @@ def histogram(low: Floats, high: Floats, mass: Floats) -> Histogram:
 class Checked:
     """A scipy distribution, whose density is trusted only where it is smooth and fits its cdf.
 
-    `ceiling` is the highest density whose rounding error can excuse a disagreement.
+    `ceiling` is the highest density whose rounding error can excuse a disagreement, and `noise` is
+    the cdf's own rounding error.
     """
 
     cells: Cells
     distribution: Any
     support: tuple[float, float]
     ceiling: float
+    noise: float
 
     def masses(self, cells: Cells) -> Masses:
         """The masses by Gauss's rule, with what the probes and the cdf say of their error."""
@@ -95,7 +99,7 @@ class Checked:
         edges = np.clip(expit(np.array([cells.low, cells.high])), *self.support)
         by_cdf = np.diff(self.distribution.cdf(edges), axis=0)[0]
         top = log_density.max(axis=1)
-        rounding = 32 * EPS * (1 + np.minimum(np.exp(top), self.ceiling))
+        rounding = self.noise + 32 * EPS * (1 + np.minimum(np.exp(top), self.ceiling))
         unexplained = np.log(np.maximum(np.abs(by_cdf - np.exp(total)) - rounding, 0))
         width = span(cells.low, cells.high)
         box = top + np.log(width)
@@ -127,7 +131,18 @@ def checked(distribution: Any, low: float, high: float) -> Checked:
         raise ValueError("prior has mass below θ = 1e-130, which only a Beta prior may have")
     quartiles = distribution.ppf([0.25, 0.75])
     ceiling = float(30 / (quartiles[1] - quartiles[0]))
-    return Checked(_cells(np.array([low]), np.array([high])), distribution, (low, high), ceiling)
+    cells = _cells(np.array([low]), np.array([high]))
+    return Checked(cells, distribution, (low, high), ceiling, _noise(distribution, low, high))
+
+
+def _noise(distribution: Any, low: float, high: float) -> float:
+    """A cdf's rounding error, from third differences over steps too short for it to bend.
+
+    A formula may cancel: that of `triang(c)` loses a factor of 1/(1-c).
+    """
+    around = low + (high - low) * expit(np.arange(-14, 14, 0.1))
+    values = distribution.cdf(around[:, None] + 2.0**-36 * np.arange(4))
+    return float(np.fmin(2 * np.abs(np.diff(values, 3)).max(), MOST_NOISE))
 
 
 def _cells(low: Floats, high: Floats) -> Cells:
