@@ -143,6 +143,26 @@ def test_the_mode_under_awkward_priors():
     assert mode(None, [0.0, 0.0]) == pytest.approx(0.5)
 
 
+@pytest.mark.parametrize("a", [1.00001, 1.001, 1.1])
+def test_a_mode_just_inside_an_end(a):
+    peak = pytest.approx((a - 1) / (a + 19), rel=1e-5)
+    assert misclass.classify([-np.inf] * 20, stats.beta(a, 1)).theta_mode == peak
+    assert 1 - misclass.classify([np.inf] * 20, stats.beta(1, a)).theta_mode == peak
+
+
+@pytest.mark.parametrize("n", [40, 3000])
+@pytest.mark.parametrize(
+    ("family", "sigma"), [("normal", None), ("normal", 3), ("poisson", None), ("exponential", None)]
+)
+def test_a_fit_of_unknown_components_survives_pickling(family, sigma, n):
+    rng = np.random.default_rng(0)
+    x = getattr(rng, family)(rng.choice([2, 20], n))
+    fit = misclass.classify_unknown(x, family, sigma=sigma, on_misfit="ignore")
+    copy = pickle.loads(pickle.dumps(fit))
+    assert copy.theta_interval() == fit.theta_interval()
+    assert (copy.description, copy.goodness.distance) == (fit.description, fit.goodness.distance)
+
+
 def test_a_result_survives_pickling():
     fit = misclass.classify(MODEL.sample(0.3, (3, 300), rng=0))
     ends = fit.theta_interval()

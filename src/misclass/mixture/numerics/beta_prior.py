@@ -48,7 +48,12 @@ class Beta:
     @property
     def size(self) -> int:
         """About how many nodes a batch may need."""
-        return _graded_cells(self.a, self.b).nodes.size
+        return _graded_cells(*self._tails).nodes.size
+
+    @property
+    def _tails(self) -> tuple[float, float]:
+        """The posterior's mass within ε of each end falls at least as fast as this power of ε."""
+        return 1.0 if self.from_g else self.a, 1.0 if self.from_h else self.b
 
     def update(self, log_ratio: Floats, out: Floats) -> Update:
         """Write each observation's probability to `out`."""
@@ -136,11 +141,12 @@ class Beta:
         return Posterior(cells, weight, window, "unimodal", graded=graded)
 
     def _graded(self, window: Window, likelihood: Likelihood) -> Posterior:
-        cells = _graded_cells(self.a, self.b)
+        a, b = self._tails
+        cells = _graded_cells(a, b)
         total = self._log_masses(cells, window, likelihood)
         # The outermost cells stand in for the geometric series of those beyond them.
-        total[:, :NODES] -= np.log(-np.expm1(-4 * self.a))
-        total[:, -NODES:] -= np.log(-np.expm1(-4 * self.b))
+        total[:, :NODES] -= np.log(-np.expm1(-4 * a))
+        total[:, -NODES:] -= np.log(-np.expm1(-4 * b))
         return Posterior(cells, normalise(total)[0], window, "smooth")
 
     def _log_masses(self, cells: Cells, window: Window, likelihood: Likelihood) -> Floats:

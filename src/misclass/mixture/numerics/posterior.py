@@ -109,6 +109,10 @@ class Posterior:
             highest = self.weight >= self.weight.max(axis=1, keepdims=True) - SAME_MASS
             return np.take_along_axis(self.theta, highest.argmax(axis=1)[:, None], 1)[:, 0]
         density = self.weight * np.exp(-cells.log_lengths().ravel())
+        if self._open_ended:
+            # The outermost cells also hold the mass beyond them, which is no part of their density.
+            density[:, : cells.order] = density[:, cells.order, None]
+            density[:, -cells.order :] = density[:, -cells.order - 1, None]
         best = _highest(density, self.weight)
         below, above = np.append(cells.low[0], at)[best], np.append(at, cells.high[-1])[best + 1]
         if cells.order > 1:
