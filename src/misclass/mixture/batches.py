@@ -231,6 +231,14 @@ def _factorise(groups: Any) -> tuple[NDArray[Any], Narrow]:
         require(known, cells, "groups", "names no batch")
         # NumPy makes one type of a list, which would merge 1 with "1", or ids beyond 2^63.
         exact = cells is given or (cells == given.astype(object)).all()
-        return np.unique(given if exact else cells, return_inverse=True)
+        return _distinct(given if exact else cells)
     except TypeError:
         raise ValueError("groups must be all text or all numbers, with none missing") from None
+
+
+def _distinct(cells: NDArray[Any]) -> tuple[NDArray[Any], Narrow]:
+    if cells.dtype != object:
+        return np.unique(cells, return_inverse=True)
+    # NumPy would sort every row by Python's comparisons.
+    places = {name: place for place, name in enumerate(sorted(set(cells)))}
+    return np.fromiter(places, object), np.fromiter(map(places.get, cells), np.intp, cells.size)
