@@ -100,11 +100,7 @@ class Wrapped(stats.rv_continuous):  # type: ignore[misc]
         return self.variable.ccdf(x)
 
     def _ppf(self, q: Floats) -> Any:
-        x = np.array(self.variable.icdf(q), ndmin=1)
-        # SciPy 1.15's search gives nan for some quantiles of a `stats.Mixture`.
-        if (lost := np.isnan(x)).any():
-            x[lost] = super()._ppf(np.atleast_1d(q)[lost])
-        return x.reshape(np.shape(q))
+        return self.variable.icdf(q)
 
     def _isf(self, q: Floats) -> Any:
         return self.variable.iccdf(q)
