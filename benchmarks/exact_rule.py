@@ -78,15 +78,22 @@ def against_peers() -> None:
 def summaries() -> None:
     """θ's interval and the cut, as a multiple of the classification that they follow."""
 
-    def with_them(log_ratio: np.ndarray) -> object:
-        fit = misclass.classify(log_ratio)
+    def with_them(classify: Callable[[], misclass.BayesClassification]) -> object:
+        fit = classify()
         return fit.theta_interval(), fit.cut
 
     header("Intervals and cuts", "Work", "Classification", "Intervals and cuts", "Ratio")
-    for shape in ((5000, 20), (50_000, 20), (500, 2000)):
-        data = scores(shape, MODERATE, 0.3)
-        a, b = race(partial(misclass.classify, data), partial(with_them, data))
-        name = f"{shape[0]:,} batches of {shape[1]:,}"
+    cases = {
+        "5,000 batches of 20": ((5000, 20), {}),
+        "The same, costs of 1 to 9": ((5000, 20), {"costs": (1, 9)}),
+        "The same, Jeffreys' prior": ((5000, 20), {"prior": stats.beta(0.5, 0.5)}),
+        "The same, a Beta(0.05, 1) prior": ((5000, 20), {"prior": stats.beta(0.05, 1)}),
+        "50,000 batches of 20": ((50_000, 20), {}),
+        "500 batches of 2,000": ((500, 2000), {}),
+    }
+    for name, (shape, options) in cases.items():
+        classify = partial(misclass.classify, scores(shape, MODERATE, 0.3), **options)
+        a, b = race(classify, partial(with_them, classify))
         row([name, duration(a), duration(b - a), f"{(b - a) / a:.1f}"])
 
 

@@ -163,7 +163,8 @@ class BayesClassification(Classification):
         """E[Ψ(w, θ) | x] at other log ratios log w, of shape (k,) or (batches, k).
 
         They do not inform θ. At an observed log ratio, this is the observation's probability.
-        At an unobserved one beyond ±550, a Beta parameter below 0.05 makes it approximate.
+        At an unobserved one the error is absolute, 1e-10, and larger beyond ±550 if a Beta
+        parameter is below 0.05.
         """
         values = for_each_batch(log_ratio, len(self._batches), "log_ratio")
         return self._batches.each(self._ask(lambda rows, post: post.mean_psi(values[rows])))
