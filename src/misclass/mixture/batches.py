@@ -119,12 +119,15 @@ class Batches:
         return np.asarray(totals)
 
     def stacks(self) -> Iterator[Stack]:
-        """All the batches, those of similar size together."""
+        """All the batches, those of similar size together.
+
+        The longest come first, while a result has yet to take up its memory.
+        """
         if self.members is None:
             yield Stack(np.arange(len(self)))
             return
         kinds = np.log(self.sizes) // np.log(MOST_PADDED)
-        for kind in np.unique(kinds):
+        for kind in np.unique(kinds)[::-1]:
             alike = np.flatnonzero(kinds == kind)
             most = max(1, GATHERED // int(self.sizes[alike].max()))
             for chosen in np.split(alike, range(most, len(alike), most)):

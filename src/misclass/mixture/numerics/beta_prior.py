@@ -72,15 +72,12 @@ class Beta:
         likelihood, rule = whole(y), gauss_rule(rule_size(degree), self.a, self.b)
         nodes = Thetas(rule.x[None], rule.rest[None])
         weight, _ = normalise(rule.log_weight + self._log_polynomial(likelihood, nodes))
-        if degree <= SHORT_DEGREE:
-            posterior = partial(self._posterior, UNIT, likelihood, math.ceil(degree**0.5))
-        else:
-            posterior = partial(self._narrow_posterior, y, likelihood)
+        if degree > SHORT_DEGREE:
             matters = weight.max(axis=0) > NO_WEIGHT
             nodes = Thetas(rule.x[None, matters], rule.rest[None, matters])
             weight = weight.compress(matters, axis=1)
         likelihood.write_probability(out, nodes, weight)
-        return Update(np.vecdot(weight, nodes.theta), posterior)
+        return Update(np.vecdot(weight, nodes.theta), partial(self._from_ratios, y, degree))
 
     def _locate(self, y: Floats) -> tuple[Window, Thetas, Floats]:
         """A window outside which the posterior is provably negligible, and a centre and radius."""
@@ -126,8 +123,11 @@ class Beta:
             total += self.from_h * _log_share(nodes.rest, -nodes.minus(centre), centre.rest)
         return total
 
-    def _narrow_posterior(self, y: Floats, likelihood: Likelihood) -> Posterior:
-        return self._posterior(self._locate(y)[0], likelihood, WINDOW_CELLS)
+    def _from_ratios(self, y: Floats, degree: int) -> Posterior:
+        """Until it is asked for, the ratios take half the memory of their likelihood."""
+        if degree <= SHORT_DEGREE:
+            return self._posterior(UNIT, whole(y), math.ceil(degree**0.5))
+        return self._posterior(self._locate(y)[0], whole(y), WINDOW_CELLS)
 
     def _posterior(self, window: Window, likelihood: Likelihood, count: int) -> Posterior:
         """With whole parameters the density is a polynomial, which a few cells of θ resolve."""
