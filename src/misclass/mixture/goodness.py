@@ -192,7 +192,7 @@ def act_on(goodness: Goodness, on_misfit: OnMisfit, groups: NDArray[Any] | None 
     warnings.warn(message, MisfitWarning, stacklevel=3)
 
 
-def p_value(distance: Floats | float, size: Any) -> Any:
+def p_value(distance: Floats | float, size: Floats | Index | float) -> Any:
     """Kolmogorov's limiting tail probability, which errs high for small or discrete samples."""
     return kolmogorov(distance * np.sqrt(size))
 
