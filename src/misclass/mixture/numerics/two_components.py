@@ -64,14 +64,6 @@ class Family:
     def mean(self, link: Floats) -> Floats:
         return np.exp(link) if self.power else link
 
-    def __reduce__(self) -> tuple[Callable[[int], Family], tuple[int]]:
-        """Its functions have no names to be pickled by."""
-        return _with_power, (self.power,)
-
-
-def _with_power(power: int) -> Family:
-    return next(family for family in FAMILIES.values() if family.power == power)
-
 
 def _normal(x: Floats, mean: Floats, log_sd: Floats | None = None) -> Floats:
     if log_sd is None:
@@ -85,28 +77,37 @@ def _poisson(x: Floats, link: Floats) -> Floats:
     return np.asarray(x * excess - base * np.expm1(excess))
 
 
+def _exponential(x: Floats, link: Floats) -> Floats:
+    return np.asarray(-link - x * np.exp(-link))
+
+
+def _normal_base(x: Floats) -> Floats:
+    return np.full_like(x, -0.5 * np.log(2 * np.pi))
+
+
+def _poisson_base(x: Floats) -> Floats:
+    return np.asarray(special.xlogy(x, x) - np.where(x > 0, x, 1) - special.gammaln(x + 1))
+
+
+def _normal_cdf(x: Floats, mean: Floats, log_sd: Floats | float = 0) -> Floats:
+    return np.asarray(special.ndtr((x - mean) * np.exp(-log_sd)))
+
+
+def _poisson_cdf(x: Floats, link: Floats) -> Floats:
+    at_most = special.pdtr(np.floor(x), np.exp(link))
+    return np.asarray(np.where(x < 0, 0, at_most))
+
+
+def _exponential_cdf(x: Floats, link: Floats) -> Floats:
+    scaled = np.maximum(x, 0) * np.exp(-link)
+    return np.asarray(-np.expm1(-scaled))
+
+
+# A result holds its family, and a lambda could not be pickled with it.
 FAMILIES = {
-    "normal": Family(
-        0,
-        _normal,
-        lambda x: np.full_like(x, -0.5 * np.log(2 * np.pi)),
-        lambda x, mean, log_sd=0: special.ndtr((x - mean) * np.exp(-log_sd)),
-        "norm",
-    ),
-    "poisson": Family(
-        1,
-        _poisson,
-        lambda x: special.xlogy(x, x) - np.where(x > 0, x, 1) - special.gammaln(x + 1),
-        lambda x, link: np.where(x < 0, 0, special.pdtr(np.floor(x), np.exp(link))),
-        "gamma",
-    ),
-    "exponential": Family(
-        2,
-        lambda x, link: -link - x * np.exp(-link),
-        np.zeros_like,
-        lambda x, link: -np.expm1(-np.maximum(x, 0) * np.exp(-link)),
-        "invgamma",
-    ),
+    "normal": Family(0, _normal, _normal_base, _normal_cdf, "norm"),
+    "poisson": Family(1, _poisson, _poisson_base, _poisson_cdf, "gamma"),
+    "exponential": Family(2, _exponential, np.zeros_like, _exponential_cdf, "invgamma"),
 }
 
 
