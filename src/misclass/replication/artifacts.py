@@ -11,7 +11,6 @@ from typing import Any
 
 lazy import numpy as np
 lazy import pandas as pd
-lazy from pandas import DataFrame
 
 from misclass.atomic import PARTIAL, drafted
 from misclass.replication.evidence import Evidence, Measurement
@@ -114,13 +113,13 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def write_table(path: Path, table: DataFrame) -> None:
+def write_table(path: Path, table: pd.DataFrame) -> None:
     """Write CSV in UTF-8, with numbers at full precision."""
     with atomic(path) as partial:
         table.to_csv(partial, index=False, lineterminator="\n")
 
 
-def read_table(path: Path) -> DataFrame:
+def read_table(path: Path) -> pd.DataFrame:
     """Load what ``write_table`` wrote, with every cell as text."""
     return pd.read_csv(path, dtype=str, keep_default_na=False)
 

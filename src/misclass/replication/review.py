@@ -8,7 +8,6 @@ from typing import Any, get_args
 
 from pydantic import SkipValidation
 lazy import pandas as pd
-lazy from pandas import DataFrame
 
 from misclass.replication.artifacts import MODEL_CLAIMS
 from misclass.replication.certificate import Certificate
@@ -164,7 +163,7 @@ def on_model(ledger: Ledger, evidence: AllEvidence, model: str) -> list[Row]:
     return list(rows.values())
 
 
-def claims_table(rows: Iterable[Row]) -> DataFrame:
+def claims_table(rows: Iterable[Row]) -> pd.DataFrame:
     """``claims.csv``, or ``model_claims.csv``: each claim with the judgement that decides it."""
     # As objects, or a column with a gap would turn whole numbers into floats.
     return pd.DataFrame(map(_cells, rows), columns=_COLUMNS, dtype=object)

@@ -80,8 +80,8 @@ def checksums(ledger: Path, templates: Path) -> dict[str, str]:
     """The content of each list: a line for each file, and one for each package."""
     code = {
         name: checksum
-        for name, checksum in _checksums(_PACKAGE, "[!.]*.py*").items()
-        if name.endswith(".py") and not name.startswith(_NOT_COMPUTING)
+        for name, checksum in _checksums(_PACKAGE, "[!.]*.py").items()
+        if not name.startswith(_NOT_COMPUTING)
     }
     files = {
         CODE: code | {"python": _PYTHON},
